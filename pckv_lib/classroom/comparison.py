@@ -49,13 +49,13 @@ def compare(
         margin = 0.04 * (high - low)
         right.set(xlim=(low - margin, high + margin), xlabel="mean (in the data's own units)")
         for ax, truth in ((left, frequency), (right, mean)):
-            ax.plot(truth, rows, **style.look("truth", linestyle="", zorder=3))
+            ax.plot(truth, rows, **style.points("truth", zorder=3))
             ax.locator_params(axis="x", nbins=5)
 
         def draw(epsilon: float, padding: int, mechanism: str, run: int) -> str:
             estimate = MECHANISMS[mechanism](epsilon, data.d, padding).collect(data, run)
             f_hat, m_hat = estimate.frequency[top], data.to_units(estimate.mean[top])
-            look = style.look(mechanism, linestyle="")
+            look = style.points(mechanism)
             for ax, truth, at in ((left, frequency, np.minimum(f_hat, edge)), (right, mean, m_hat)):
                 ax.hlines(rows, truth, at, color=look["color"], linewidth=1)
                 ax.plot(at, rows, **look)

@@ -1,5 +1,6 @@
 """The widget that every lesson shares: controls above a picture that follows them."""
 
+import inspect
 import threading
 import traceback
 from typing import Any
@@ -36,16 +37,19 @@ class Explorer:
 
         pk.Explorer(scene, alt="The Laplace density.", epsilon=[0.5, 1, 2])
 
-    Values are a list, or a range `(low, high, step)` as in ipywidgets. The cell's output also
-    stores a still picture, for readers with no kernel.
+    Values are a list, or a range `(low, high, step)` as in ipywidgets. A widget may also be
+    the argument's default. The cell's output stores a still picture, for readers with no kernel.
     """
 
     def __init__(
         self, scene: Scene, alt: str = "", *, height: float = style.HEIGHT, **controls: Any
     ) -> None:
         self.scene, self.alt = scene, alt
-        self.controls = {name: control_for(name, given) for name, given in controls.items()}
         self.stage = Stage(scene, height)
+        for name, argument in inspect.signature(self.stage.draw).parameters.items():
+            if isinstance(argument.default, widgets.ValueWidget):
+                controls.setdefault(name, argument.default)
+        self.controls = {name: control_for(name, given) for name, given in controls.items()}
         self.caption = ""
         self.error: Exception | None = None
         self._lock = threading.RLock()  # some kernels run callbacks on other threads

@@ -19,7 +19,7 @@ from pckv_lib.classroom.picture import Picture
 
 __all__ = ["plot_errors", "plot_precision"]
 
-FLOOR = {"color": style.GREY, "linewidth": 4, "alpha": 0.45, "label": "floor: best constant"}
+FLOOR: dict = {"color": style.GREY, "lw": 4, "alpha": 0.45, "label": "floor: best constant"}
 ERRORS = {"frequency": "MSE of frequency (share²)", "mean": "MSE of mean (on −1 to 1)"}
 AXES = {"epsilon": "privacy budget ε", "d": "number of keys d", "n": "number of users n"}
 _FAMILIES = {name: name for name in ("PCKV-UE", "PCKV-GRR", "Collision", "KVUE")} | {

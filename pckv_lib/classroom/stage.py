@@ -26,9 +26,9 @@ class Stage:
 
     def __init__(self, scene: Scene, height: float = style.HEIGHT) -> None:
         self.figure = style.figure(height)
-        self._draw = scene(self.figure)
-        if not callable(self._draw):
-            raise TypeError(f"scene must return the function that draws, got {self._draw!r}")
+        self.draw = scene(self.figure)
+        if not callable(self.draw):
+            raise TypeError(f"scene must return the function that draws, got {self.draw!r}")
         self._axes = list(self.figure.axes)
         self._fixed = set(self._artists())
         self._containers = [list(ax.containers) for ax in self._axes]
@@ -43,7 +43,7 @@ class Stage:
     def frame(self, values: dict[str, Any]) -> tuple[Image.Image, str]:
         """The picture and the caption for these control values."""
         self._clear()
-        caption = self._draw(**values)
+        caption = self.draw(**values)
         if self.figure.axes != self._axes:
             raise ValueError("draw must not add axes or colour bars: make them in the scene")
         fonts.provide(self._moving(), self.figure)

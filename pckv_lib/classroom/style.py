@@ -1,6 +1,7 @@
 """One look for every figure: Okabe and Ito's colour-blind-safe palette, and a second cue."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,9 +44,11 @@ def colour(name: str) -> str:
 
 def look(name: str, **changes: Any) -> dict[str, Any]:
     """Its colour, marker, line style and label, as keywords for `Axes.plot`."""
-    return dict(zip(("color", "marker", "linestyle"), _LOOKS[name], strict=True), label=name) | (
-        changes
-    )
+    keys = "color", "marker", "linestyle", "label"
+    return dict(zip(keys, (*_LOOKS[name], name), strict=True)) | changes
+
+
+line, points = partial(look, marker=""), partial(look, linestyle="")
 
 
 def figure(height: float = HEIGHT) -> Figure:

@@ -3,7 +3,6 @@
 import inspect
 import itertools
 import pkgutil
-import typing
 from importlib import import_module
 
 import pytest
@@ -17,7 +16,7 @@ def explorer_functions():
         module = import_module(f"{figures.__name__}.{found.name}")
         for name, function in inspect.getmembers(module, inspect.isfunction):
             own = function.__module__ == module.__name__ and not name.startswith("_")
-            if own and typing.get_type_hints(function).get("return") is Explorer:
+            if own and inspect.signature(function).return_annotation is Explorer:
                 yield pytest.param(function, id=f"{found.name}-{name}")
 
 

@@ -1,1 +1,48 @@
-"""Each lesson's explorers and pictures: the ideas are coded in the notebook, the drawing here."""
+"""Each lesson's explorers and pictures.
+
+Each is a function that is handed a row of blank panels, one for each argument before its `/`. The
+first paragraph of its docstring is its alt text. The decorators take the keywords of `subplots`.
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any, TypeVar
+
+from matplotlib.figure import Figure
+
+from pckv_lib.classroom import style
+from pckv_lib.classroom.explorer import Explorer
+from pckv_lib.classroom.picture import Picture
+from pckv_lib.classroom.stage import Draw as Draw
+
+Shown = TypeVar("Shown", Explorer, Picture)
+
+
+def _decorator(
+    kind: type[Shown], height: float = style.HEIGHT, nrows: int = 1, **layout: Any
+) -> Callable[[Callable[..., Any]], Callable[..., Shown]]:
+    def decorate(paint: Callable[..., Any]) -> Callable[..., Shown]:
+        every = inspect.signature(paint).parameters.values()
+        own = [argument for argument in every if argument.kind != argument.POSITIONAL_ONLY]
+        alt = " ".join(str(inspect.getdoc(paint)).split("\n\n")[0].split())
+
+        @wraps(paint)
+        def make(*args: Any, **keywords: Any) -> Any:
+            def scene(fig: Figure) -> Any:
+                fig.subplots(nrows, (len(every) - len(own)) // nrows, **layout)
+                return paint(*fig.axes, *args, **keywords)
+
+            if kind is Explorer:
+                return Explorer(scene, alt, height=height)
+            more = scene(fig := style.figure(height))
+            return Picture(fig, f"{alt} {more or ''}".strip())
+
+        vars(make)["__signature__"] = inspect.Signature(own, return_annotation=kind)
+        return make
+
+    return decorate
+
+
+explorer = partial(_decorator, Explorer)  # it returns `draw`, with the controls as defaults
+still = partial(_decorator, Picture)  # it may return more alt text

@@ -1,20 +1,19 @@
 """Lesson 7: PCKV's estimates on the diagnoses data, and their errors."""
 
+from itertools import repeat
+
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
 from pckv_lib._types import Floats, Ints
 from pckv_lib.classroom import controls, style
 from pckv_lib.classroom.comparison import MECHANISMS
-from pckv_lib.classroom.explorer import Explorer
+from pckv_lib.classroom.figures import Draw, explorer, still
 from pckv_lib.classroom.figures.lesson07_path import one_user
-from pckv_lib.classroom.picture import Picture
-from pckv_lib.classroom.stage import Draw
 from pckv_lib.data import datasets
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.inference import predictions
+from pckv_lib.mechanisms.inference.predictions import frequency_variance
 from pckv_lib.mechanisms.interface.results import KVEstimate
 from pckv_lib.mechanisms.pckv import PCKV
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
@@ -23,126 +22,113 @@ from pckv_lib.mechanisms.sampling import sampling_chances
 __all__ = ["bias_and_variance", "estimates_against_truth", "one_user", "spread_against_theory"]
 
 
-def estimates_against_truth(padding: int = 2) -> Explorer:
-    """One collection from the study, or from a population of any size. It opens at `padding`."""
+@explorer(sharey=True)
+def estimates_against_truth(shares: Axes, ages: Axes, /, padding: int = 2) -> Draw:
+    """The true and the estimated frequency and mean age of each of ten diagnoses."""
     study = datasets.diagnoses()
     users = controls.count("users n", study.n, 10_000, 10**9)
     populations = {
         n: (study if n == study.n else study.resample(n, rng=0)).grouped for _, n in users.options
     }
+    rows = _rows(shares, study)
+    shares.set(xlim=(-0.15, 0.85), xlabel="frequency (share of users)")
+    ages.set(xlim=(10, 108), xlabel="mean age at diagnosis (years)")
+    shares.axvspan(-0.15, 0, color="#eeeeee", label="impossible")
+    for low, high in ((10, study.value_range[0]), (study.value_range[1], 108)):
+        ages.axvspan(low, high, color="#eeeeee")
+    ages.plot([], [], ">", color=style.GREY, label="off the scale")
 
-    def scene(fig: Figure) -> Draw:
-        shares, ages = fig.subplots(1, 2, sharey=True)
-        rows = _rows(shares, study)
-        shares.set(xlim=(-0.15, 0.85), xlabel="frequency (share of users)")
-        ages.set(xlim=(10, 108), xlabel="mean age at diagnosis (years)")
-        shares.axvspan(-0.15, 0, color="#eeeeee", label="impossible")
-        for low, high in ((10, study.value_range[0]), (study.value_range[1], 108)):
-            ages.axvspan(low, high, color="#eeeeee")
-        ages.plot([], [], ">", color=style.GREY, label="off the scale")
+    def draw(
+        epsilon: float = controls.epsilon(1.0),
+        padding: int = controls.slider("padding ℓ", range(1, study.d + 1), padding),
+        n: int = users,
+        mechanism: str = controls.choice("mechanism", ["PCKV-GRR", "PCKV-UE"]),
+        method: str = controls.choice(
+            "estimator", {"baseline": "baseline", "Algorithm 4": "corrected"}
+        ),
+    ) -> str:
+        data, m = populations[n], MECHANISMS[mechanism](epsilon, study.d, padding)
+        found, predicted = m.collect(data, rng=0, method=method), m.predict(data)
+        true_ages, found_ages = data.to_units(data.mean), data.to_units(found.mean)
+        _compare(shares, rows, data.frequency, found.frequency, mechanism)
+        _compare(ages, rows, true_ages, found_ages, mechanism)
+        key = data.frequency.argmax()
+        return (
+            f"For {data.keys[key]}, the frequency is {data.frequency[key]:.3f} and is "
+            f"estimated as {found.frequency[key]:.3f} (the baseline's bias is "
+            f"{predicted.frequency_bias[key]:z.4f} and its standard deviation "
+            f"{np.sqrt(predicted.frequency_variance[key]):.4f}). The mean age is "
+            f"{true_ages[key]:.1f} and is estimated as {found_ages[key]:.1f}."
+        )
 
-        def draw(epsilon: float, padding: int, n: int, mechanism: str, method: str) -> str:
-            data, m = populations[n], MECHANISMS[mechanism](epsilon, study.d, padding)
-            found, predicted = m.collect(data, rng=0, method=method), m.predict(data)
-            true_ages, found_ages = data.to_units(data.mean), data.to_units(found.mean)
-            _compare(shares, rows, data.frequency, found.frequency, mechanism)
-            _compare(ages, rows, true_ages, found_ages, mechanism)
-            key = data.frequency.argmax()
-            return (
-                f"For {data.keys[key]}, the frequency is {data.frequency[key]:.3f} and is "
-                f"estimated as {found.frequency[key]:.3f} (the baseline's bias is "
-                f"{predicted.frequency_bias[key]:z.4f} and its standard deviation "
-                f"{np.sqrt(predicted.frequency_variance[key]):.4f}). The mean age is "
-                f"{true_ages[key]:.1f} and is estimated as {found_ages[key]:.1f}."
-            )
-
-        return draw
-
-    return Explorer(
-        scene,
-        alt="The true and the estimated frequency and mean age of each of ten diagnoses.",
-        epsilon=controls.epsilon(1.0),
-        padding=controls.slider("padding ℓ", range(1, study.d + 1), padding),
-        n=users,
-        mechanism=controls.choice("mechanism", ["PCKV-GRR", "PCKV-UE"]),
-        method=controls.choice("estimator", {"baseline": "baseline", "Algorithm 4": "corrected"}),
-    )
+    return draw
 
 
-def bias_and_variance() -> Explorer:
-    """The exact error of the baseline frequency, for n users with the study's mix of sets."""
+@explorer(sharey=True)
+def bias_and_variance(ue: Axes, grr: Axes, /) -> Draw:
+    """Frequency error against padding for both mechanisms. The bias falls as the padding grows, the
+    noise mostly rises, and their total is least in between.
+    """
     data = datasets.diagnoses().grouped
     paddings = np.arange(1, data.d + 1)
     chances = [sampling_chances(data, padding) for padding in paddings.tolist()]
     w, w2 = (np.array([data.total_by_key(c**k) for c in chances]) / data.n for k in (1, 2))
     bias = np.sqrt(np.mean((paddings[:, None] * w - data.frequency) ** 2, axis=1))
+    axes = {"PCKV-UE": ue, "PCKV-GRR": grr}
+    for name, ax in axes.items():
+        ax.set(yscale="log", ylim=(3e-5, 2), xlim=(0.5, data.d + 0.5), xticks=paddings)
+        ax.set(xlabel="padding ℓ", title=name)
+        ax.yaxis.set_major_formatter(FormatStrFormatter("%g"))
+        ax.plot(paddings, bias, color=style.BLACK, linestyle="-.", label="bias")
+    ue.set_ylabel("frequency error\n(root mean square over keys)")
 
-    def scene(fig: Figure) -> Draw:
-        axes = dict(zip(("PCKV-UE", "PCKV-GRR"), fig.subplots(1, 2, sharey=True), strict=True))
+    def draw(
+        epsilon: float = controls.epsilon(2.0, low=0.3),
+        n: int = controls.count("users n", data.n, 10_000, 10**7),
+    ) -> str:
+        words = []
         for name, ax in axes.items():
-            ax.set(yscale="log", ylim=(3e-5, 2), xlim=(0.5, data.d + 0.5), xticks=paddings)
-            ax.set(xlabel="padding ℓ", title=name)
-            ax.yaxis.set_major_formatter(FormatStrFormatter("%g"))
-            ax.plot(paddings, bias, color=style.BLACK, linestyle="-.", label="bias")
-        axes["PCKV-UE"].set_ylabel("frequency error\n(root mean square over keys)")
+            made = [MECHANISMS[name](epsilon, data.d, each) for each in paddings.tolist()]
+            noise = np.sqrt(np.mean([*map(frequency_variance, made, repeat(n), w, w2)], axis=1))
+            total = np.hypot(bias, noise)
+            best = total.argmin()
+            ax.plot(paddings, noise, **style.look("reference", label="standard deviation"))
+            ax.plot(paddings, total, **style.look(name, label=f"{name} total", markersize=4))
+            ax.plot(paddings[best], total[best], "ko", markersize=13, mfc="none", label="best")
+            words.append(f"{name} is best at ℓ = {paddings[best]}, with error {total[best]:.4f}.")
+        return " ".join(words)
 
-        def draw(epsilon: float, n: int) -> str:
-            words = []
-            for name, ax in axes.items():
-                variances = [
-                    predictions.frequency_variance(
-                        MECHANISMS[name](epsilon, data.d, padding), n, w[j], w2[j]
-                    )
-                    for j, padding in enumerate(paddings.tolist())
-                ]
-                noise = np.sqrt(np.mean(variances, axis=1))
-                total = np.hypot(bias, noise)
-                best = total.argmin()
-                ax.plot(paddings, noise, **style.look("reference", label="standard deviation"))
-                ax.plot(paddings, total, **style.look(name, label=f"{name} total", markersize=4))
-                ax.plot(paddings[best], total[best], "ko", markersize=13, mfc="none", label="best")
-                words.append(
-                    f"{name} is best at ℓ = {paddings[best]}, with error {total[best]:.4f}."
-                )
-            return " ".join(words)
-
-        return draw
-
-    return Explorer(
-        scene,
-        alt="Frequency error against padding for both mechanisms. The bias falls as the padding "
-        "grows, the noise mostly rises, and their total is least in between.",
-        epsilon=controls.epsilon(2.0, low=0.3),
-        n=controls.count("users n", data.n, 10_000, 10**7),
-    )
+    return draw
 
 
+@still(sharey=True)
 def spread_against_theory(
-    data: KVData, m: PCKV, runs: list[KVEstimate], exact: Floats, quoted: Floats, taylor: Floats
-) -> Picture:
-    """The standard deviations seen over `runs`, beside three formulas for the variance."""
-    fig = style.figure()
-    shares, ages = fig.subplots(1, 2, sharey=True)
+    shares: Axes,
+    ages: Axes,
+    /,
+    data: KVData,
+    m: PCKV,
+    runs: list[KVEstimate],
+    exact: Floats,
+    quoted: Floats,
+    taylor: Floats,
+) -> None:
+    """Simulated and predicted standard deviations of each diagnosis's estimated frequency and mean
+    age. The frequency formula as commonly quoted falls short of the simulation.
+    """
     rows, years = _rows(shares, data), np.ptp(data.value_range) / 2
     name = "PCKV-UE" if isinstance(m, PCKVUE) else "PCKV-GRR"
-    seen = style.look(name, linestyle="", label=f"{len(runs)} simulated collections")
-    theory = style.look("truth", linestyle="", marker="|", markersize=14, label="Theorem 4")
+    seen = style.points(name, label=f"{len(runs)} simulated collections")
+    theory = style.points("truth", marker="|", markersize=14, label="Theorem 4")
     shares.plot(np.std([run.frequency for run in runs], axis=0), rows, **seen)
     shares.plot(np.sqrt(exact), rows, **theory)
-    shares.plot(
-        np.sqrt(quoted), rows, **style.look("mistake", linestyle="", label="as commonly quoted")
-    )
+    shares.plot(np.sqrt(quoted), rows, **style.points("mistake", label="as commonly quoted"))
     shares.set(xlim=(0, None), xlabel="standard deviation of the frequency")
     shares.locator_params(axis="x", nbins=5)
     ages.plot(years * np.std([run.mean for run in runs], axis=0), rows, **seen)
     ages.plot(years * np.sqrt(taylor), rows, **theory)
     ages.set(xscale="log", xlabel="standard deviation of the mean (years)")
     ages.xaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
-    return Picture(
-        fig,
-        "Simulated and predicted standard deviations of each diagnosis's estimated frequency and "
-        "mean age. The frequency formula as commonly quoted falls short of the simulation.",
-    )
 
 
 def _rows(ax: Axes, data: KVData) -> Ints:
@@ -159,8 +145,8 @@ def _compare(ax: Axes, rows: Ints, truth: Floats, found: Floats, mechanism: str)
     margin, colour = 0.015 * (high - low), style.colour(mechanism)
     shown = np.clip(found, low + margin, high - margin)
     ax.hlines(rows, truth, shown, color=colour, linewidth=1)
-    ax.plot(shown[shown == found], rows[shown == found], **style.look(mechanism, linestyle=""))
+    ax.plot(shown[shown == found], rows[shown == found], **style.points(mechanism))
     for off, marker in ((found < shown, "<"), (found > shown, ">")):
         if off.any():
             ax.plot(shown[off], rows[off], marker, color=colour)
-    ax.plot(truth, rows, **style.look("truth", linestyle=""))
+    ax.plot(truth, rows, **style.points("truth"))

@@ -5,17 +5,16 @@ from functools import cache
 from math import exp
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
+from scipy.stats import laplace
 
 from pckv_lib import _draws as draws
 from pckv_lib.analysis.exact_audit import Audit, audit
 from pckv_lib.analysis.sampled_audit import lower_bound
 from pckv_lib.classroom import controls, style
-from pckv_lib.classroom.explorer import Explorer
-from pckv_lib.classroom.picture import Picture
-from pckv_lib.classroom.stage import Draw
+from pckv_lib.classroom.figures import Draw, explorer, still
 from pckv_lib.mechanisms.grr import GRR
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
@@ -50,8 +49,13 @@ _SUSPECTS: dict[str, tuple[str, Callable[[float], Audit]]] = {
 }
 
 
-def claimed_and_audited(first: str = "GRR whose lie may be true") -> Explorer:
-    """The exact ε against the claimed one, and the witness. The menu opens on `first`."""
+@explorer(width_ratios=[3, 2])
+def claimed_and_audited(
+    curve: Axes, worst: Axes, /, first: str = "GRR whose lie may be true"
+) -> Draw:
+    """Audited against claimed ε, above the diagonal for a faulty mechanism, beside the
+    probabilities of the worst report under two inputs.
+    """
     slider = controls.epsilon(high=4, label="claimed ε")
     claims = [value for _, value in slider.options]
 
@@ -59,105 +63,70 @@ def claimed_and_audited(first: str = "GRR whose lie may be true") -> Explorer:
     def audits(suspect: str) -> dict[float, Audit]:
         return {claim: _SUSPECTS[suspect][1](claim) for claim in claims}
 
-    def scene(fig: Figure) -> Draw:
-        curve, worst = fig.subplots(1, 2, width_ratios=[3, 2])
-        curve.set(xlim=(0, 4.1), ylim=(0, 8.3), xlabel="claimed ε", ylabel="audited ε")
-        curve.fill_between([0, 4.1], [0, 4.1], 8.3, color=style.LIGHT, alpha=0.35, linewidth=0)
-        curve.text(0.1, 7.5, "promise broken")
-        curve.text(4.0, 0.3, "promise kept", ha="right")
-        curve.plot([0, 4.1], [0, 4.1], **style.look("reference", label="what the claim allows"))
-        worst.set(xlim=(-0.6, 1.6), ylim=(1e-5, 4), yscale="log")
-        worst.set(ylabel="probability of the worst report", xlabel="the witness's two inputs")
-        worst.set_xticks([0, 1], ["first", "second"])
-        worst.yaxis.set_minor_locator(NullLocator())
+    curve.set(xlim=(0, 4.1), ylim=(0, 8.3), xlabel="claimed ε", ylabel="audited ε")
+    curve.fill_between([0, 4.1], [0, 4.1], 8.3, color=style.LIGHT, alpha=0.35, linewidth=0)
+    curve.text(0.1, 7.5, "promise broken")
+    curve.text(4.0, 0.3, "promise kept", ha="right")
+    curve.plot([0, 4.1], [0, 4.1], **style.look("reference", label="what the claim allows"))
+    worst.set(xlim=(-0.6, 1.6), ylim=(1e-5, 4), yscale="log")
+    worst.set(ylabel="probability of the worst report", xlabel="the witness's two inputs")
+    worst.set_xticks([0, 1], ["first", "second"])
+    worst.yaxis.set_minor_locator(NullLocator())
 
-        def draw(epsilon: float, suspect: str) -> str:
-            look, found = _SUSPECTS[suspect][0], audits(suspect)[epsilon]
-            costs = [each.epsilon for each in audits(suspect).values()]
-            at = [claims.index(epsilon)]
-            curve.plot(claims, costs, **style.look(look, label=None, markevery=at, ms=10))
-            w = found.witness
-            style.bars(
-                worst, [0, 1], [w.probability, w.other_probability], 0.6, fc=style.colour(look)
-            )
-            allowed = exp(epsilon) * w.other_probability
-            worst.plot([-0.5, 0.5], [allowed, allowed], color=style.BLACK, linestyle=":", lw=2)
-            return f"Claimed ε = {epsilon:g}, audited ε = {found.epsilon:.3f}: {w}."
+    def draw(
+        epsilon: float = slider,
+        suspect: str = controls.choice("mechanism", sorted(_SUSPECTS, key=lambda x: x != first)),
+    ) -> str:
+        look, found = _SUSPECTS[suspect][0], audits(suspect)[epsilon]
+        costs = [each.epsilon for each in audits(suspect).values()]
+        at = [claims.index(epsilon)]
+        curve.plot(claims, costs, **style.look(look, label=None, markevery=at, ms=10))
+        w = found.witness
+        style.bars(worst, [0, 1], [w.probability, w.other_probability], 0.6, fc=style.colour(look))
+        allowed = exp(epsilon) * w.other_probability
+        worst.plot([-0.5, 0.5], [allowed, allowed], color=style.BLACK, linestyle=":", lw=2)
+        return f"Claimed ε = {epsilon:g}, audited ε = {found.epsilon:.3f}: {w}."
 
-        return draw
-
-    return Explorer(
-        scene,
-        "Audited against claimed ε, above the diagonal for a faulty mechanism, beside the "
-        "probabilities of the worst report under two inputs.",
-        epsilon=slider,
-        suspect=controls.choice("mechanism", sorted(_SUSPECTS, key=lambda name: name != first)),
-    )
-
-
-def _above(threshold: ArrayLike, centre: float, scale: float) -> np.ndarray:
-    """The chance that `centre` plus Laplace noise exceeds the threshold."""
-    z = (np.asarray(threshold) - centre) / scale
-    return np.where(z < 0, 1 - np.exp(-abs(z)) / 2, np.exp(-abs(z)) / 2)
+    return draw
 
 
 def _typical_bound(chance: float, other_chance: float, trials: int) -> float:
     return lower_bound(round(chance * trials), round(other_chance * trials), trials)
 
 
-def choosing_an_event() -> Explorer:
-    """What the event "the output exceeds t" can show about a correct Laplace mechanism."""
+@explorer()
+def choosing_an_event(density: Axes, shown: Axes, /) -> Draw:
+    """Two Laplace densities with their tails beyond a threshold shaded, and the bound that each
+    threshold up to that one gives.
+    """
     y, thresholds = np.linspace(-4, 10, 281), np.arange(-3, 9.5, 0.5).tolist()
+    density.set(xlim=(-4, 10), ylim=(0, 1.05), xlabel="output (people)", ylabel="density")
+    shown.set(xlim=(-3.3, 9.3), ylim=(-0.03, 1.08), xlabel="threshold t (people)")
+    shown.set(ylabel="ε shown, as a share of the true ε")
 
-    def scene(fig: Figure) -> Draw:
-        density, shown = fig.subplots(1, 2)
-        density.set(xlim=(-4, 10), ylim=(0, 1.05), xlabel="output (people)", ylabel="density")
-        shown.set(xlim=(-3.3, 9.3), ylim=(-0.03, 1.08), xlabel="threshold t (people)")
-        shown.set(ylabel="ε shown, as a share of the true ε")
+    def draw(
+        epsilon: float = controls.epsilon(low=0.25, high=2),
+        threshold: float = controls.slider("threshold t", thresholds, 1.0),
+        trials: int = controls.count("trials N", 10_000, 1000, 10**7),
+    ) -> str:
+        for count, colour, dashes in (1, style.INDIGO, "-"), (0, style.GREEN, "--"):
+            height, tail = laplace.pdf(y, count, 1 / epsilon), y >= threshold - 1e-9
+            density.plot(y, height, color=colour, ls=dashes, label=f"true count {count}")
+            density.fill_between(y[tail], height[tail], color=colour, alpha=0.3, linewidth=0)
+        density.plot([threshold] * 2, [0, 1.05], color=style.GREY, lw=1)
+        one, zero = (laplace.sf(thresholds, count, 1 / epsilon) for count in (1, 0))
+        bounds = np.array([_typical_bound(p, q, trials) for p, q in zip(one, zero, strict=True)])
+        i = thresholds.index(threshold)
+        ratio, bound = np.array([np.log(one / zero), bounds])[:, : i + 1] / epsilon
+        shown.plot(thresholds[: i + 1], ratio, **style.look("reference", label="true log-ratio"))
+        shown.plot(thresholds[: i + 1], bound, "ko-", markevery=[i], label="typical bound")
+        return (
+            f"Expected hits above {threshold:g}: {one[i] * trials:,.0f} for count 1, and "
+            f"{zero[i] * trials:,.0f} for count 0. The true log-ratio is "
+            f"{np.log(one[i] / zero[i]):.2f}, and these hits show ε ≥ {bounds[i]:.2f}."
+        )
 
-        def draw(epsilon: float, threshold: float, trials: int) -> str:
-            for count, colour, dashes in (1, style.INDIGO, "-"), (0, style.GREEN, "--"):
-                height, tail = (
-                    epsilon / 2 * np.exp(-epsilon * abs(y - count)),
-                    y >= threshold - 1e-9,
-                )
-                density.plot(y, height, color=colour, ls=dashes, label=f"true count {count}")
-                density.fill_between(y[tail], height[tail], color=colour, alpha=0.3, linewidth=0)
-            density.plot([threshold] * 2, [0, 1.05], color=style.GREY, lw=1)
-            one, zero = (_above(thresholds, count, 1 / epsilon) for count in (1, 0))
-            bounds = np.array(
-                [_typical_bound(p, q, trials) for p, q in zip(one, zero, strict=True)]
-            )
-            i = thresholds.index(threshold)
-            shown.plot(
-                thresholds[: i + 1],
-                np.log(one / zero)[: i + 1] / epsilon,
-                **style.look("reference", label="true log-ratio"),
-            )
-            shown.plot(
-                thresholds[: i + 1],
-                bounds[: i + 1] / epsilon,
-                "o-",
-                color=style.BLACK,
-                markevery=[i],
-                label="typical bound",
-            )
-            return (
-                f"Expected hits above {threshold:g}: {one[i] * trials:,.0f} for count 1, and "
-                f"{zero[i] * trials:,.0f} for count 0. The true log-ratio is "
-                f"{np.log(one[i] / zero[i]):.2f}, and these hits show ε ≥ {bounds[i]:.2f}."
-            )
-
-        return draw
-
-    return Explorer(
-        scene,
-        "Two Laplace densities with their tails beyond a threshold shaded, and the bound that each "
-        "threshold up to that one gives.",
-        epsilon=controls.epsilon(low=0.25, high=2),
-        threshold=controls.slider("threshold t", thresholds, 1.0),
-        trials=controls.count("trials N", 10_000, 1000, 10**7),
-    )
+    return draw
 
 
 # The name in the menu: the scale as a share of the right one, and the chance of adding no noise.
@@ -170,8 +139,11 @@ _FAULTS = {
 _RUNS, _TOP = 4, 2.0
 
 
-def growing_evidence() -> Explorer:
-    """The lower bound of a few audits of a noisy count, as each gathers more trials."""
+@explorer()
+def growing_evidence(ax: Axes, /) -> Draw:
+    """Lower bounds on ε from four audits, against the number of trials. A bound above the claim
+    convicts the mechanism.
+    """
     slider = controls.count("trials N", 200_000, 100, 10**8)
     sizes = [value for _, value in slider.options]
 
@@ -189,59 +161,47 @@ def growing_evidence() -> Explorer:
             found.append([lower_bound(j, k, n) for j, k in counts[int(exact > tail)].tolist()])
         return np.array(found)
 
-    def scene(fig: Figure) -> Draw:
-        ax = fig.subplots()
-        ax.set(xscale="log", xlim=(80, 1.3e8), ylim=(-0.05, _TOP + 0.07), xlabel="trials N")
-        ax.set(ylabel="lower bound ÷ claimed ε")
-        ax.set_yticks([0, 0.5, 1, 1.5, _TOP], ["0", "0.5", "1", "1.5", "2 or more"])
-        ax.xaxis.set_minor_locator(NullLocator())
-        ax.axhspan(1, _TOP + 0.1, color=style.LIGHT, alpha=0.35, linewidth=0)
-        ax.axhline(1, **style.look("reference", label="the claim"))
-        ax.text(100, 1.85, "convicted")
-        ax.text(1e8, 0.05, "no verdict", ha="right")
+    ax.set(xscale="log", xlim=(80, 1.3e8), ylim=(-0.05, _TOP + 0.07), xlabel="trials N")
+    ax.set(ylabel="lower bound ÷ claimed ε")
+    ax.set_yticks([0, 0.5, 1, 1.5, _TOP], ["0", "0.5", "1", "1.5", "2 or more"])
+    ax.xaxis.set_minor_locator(NullLocator())
+    ax.axhspan(1, _TOP + 0.1, color=style.LIGHT, alpha=0.35, linewidth=0)
+    ax.axhline(1, **style.look("reference", label="the claim"))
+    ax.text(100, 1.85, "convicted")
+    ax.text(1e8, 0.05, "no verdict", ha="right")
 
-        def draw(epsilon: float, trials: int, fault: str) -> str:
-            last = sizes.index(trials)
-            paths = bounds(epsilon, fault)[: last + 1]
-            look = style.look("Laplace" if fault == "none" else "mistake", label=None, lw=1)
-            lines = ax.plot(
-                sizes[: last + 1], np.minimum(paths / epsilon, _TOP), markevery=[last], **look
-            )
-            lines[0].set_label(f"{_RUNS} independent audits")
-            return (
-                f"After {trials:,} trials the bounds run from {paths[-1].min():.3f} to "
-                f"{paths[-1].max():.3f}, against a claim of {epsilon:g}: "
-                f"{np.sum(paths[-1] > epsilon)} of {_RUNS} audits convict."
-            )
+    def draw(
+        epsilon: float = controls.epsilon(low=0.25, high=4, label="claimed ε"),
+        trials: int = slider,
+        fault: str = controls.choice("fault", list(_FAULTS)),
+    ) -> str:
+        last = sizes.index(trials)
+        paths = bounds(epsilon, fault)[: last + 1]
+        look = style.look("Laplace" if fault == "none" else "mistake", label=None, lw=1)
+        lines = ax.plot(sizes[: last + 1], (paths / epsilon).clip(0, _TOP), markevery=[-1], **look)
+        lines[0].set_label(f"{_RUNS} independent audits")
+        return (
+            f"After {trials:,} trials the bounds run from {paths[-1].min():.3f} to "
+            f"{paths[-1].max():.3f}, against a claim of {epsilon:g}: "
+            f"{np.sum(paths[-1] > epsilon)} of {_RUNS} audits convict."
+        )
 
-        return draw
-
-    return Explorer(
-        scene,
-        "Lower bounds on ε from four audits, against the number of trials. A bound above the "
-        "claim convicts the mechanism.",
-        epsilon=controls.epsilon(low=0.25, high=4, label="claimed ε"),
-        trials=slider,
-        fault=controls.choice("fault", list(_FAULTS)),
-    )
+    return draw
 
 
-def repeated_audits(bounds: Mapping[str, ArrayLike], truth: float) -> Picture:
-    """The bounds from many audits of one mechanism, a row for each way of auditing."""
-    fig = style.figure(1.5 + 0.6 * len(bounds))
-    ax = fig.subplots()
+@still()
+def repeated_audits(ax: Axes, /, bounds: Mapping[str, ArrayLike], truth: float) -> str:
+    """Lower bounds from repeated audits."""
+    ax.figure.set(figheight=1.5 + 0.6 * len(bounds))
     for row, found in enumerate(bounds.values()):
         x = np.asarray(found, dtype=float)
         y = row + np.linspace(-0.3, 0.3, len(x))
         ax.plot(x[x <= truth], y[x <= truth], "o", ms=4, color=style.BLUE, label="a valid bound")
         if np.any(x > truth):
-            wrong = style.look("mistake", linestyle="", label="a false accusation")
+            wrong = style.points("mistake", label="a false accusation")
             ax.plot(x[x > truth], y[x > truth], **wrong)
-    ax.axvline(truth, **style.look("truth", marker="", label="the true ε"))
+    ax.axvline(truth, **style.line("truth", label="the true ε"))
     ax.set_yticks(range(len(bounds)), [style.literal(name) for name in bounds])
     ax.set(xlabel="lower bound on ε", ylim=(len(bounds) - 0.5, -0.5))
-    above = "; ".join(
-        f"{name}, {np.sum(np.asarray(found) > truth)} of {np.size(found)}"
-        for name, found in bounds.items()
-    )
-    return Picture(fig, f"Lower bounds from repeated audits. Above the true ε: {above}.")
+    above = (f"{name}, {np.greater(x, truth).sum()} of {np.size(x)}" for name, x in bounds.items())
+    return f"Above the true ε: {'; '.join(above)}."
