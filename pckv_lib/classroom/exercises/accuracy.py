@@ -5,7 +5,8 @@ accuses a right answer with probability below about 1e-7, whatever the seed.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain, cycle, product
 from math import isclose, sqrt
 from typing import Any
@@ -17,34 +18,51 @@ from scipy.special import bdtr, bdtrc
 from pckv_lib._types import Floats
 from pckv_lib.classroom.exercises.checking import Wrong
 from pckv_lib.classroom.exercises.from_samples import TAIL, require_unbiased
-from pckv_lib.classroom.exercises.measures import Case, Law, Row, numbered, shown
+from pckv_lib.classroom.exercises.measures import Case, Law, Row, flat_law, numbered, shown
 from pckv_lib.classroom.exercises.symbolic import apart
 from pckv_lib.theory.engine.tracing.outcomes import Noisy, Tied
 
+Code = Callable[..., Any]
 Events = Mapping[str, Callable[[Row], bool]]
 _TIED = "Two numbers share noise, so one can cancel the other's. Each needs independent noise."
+# For noise X of scale 1: its name, E|X| and E[X²].
+_FAMILIES = {"Laplace": ("Laplace", 1, 2), "Normal": ("Gaussian", sqrt(2 / np.pi), 1)}
 
 
-def grr_law(value: int, epsilon: float, d: int) -> Law:
-    """The law of generalised randomized response."""
-    odds = float(np.exp(epsilon))
-    return {(y,): (odds if y == value else 1) / (odds + d - 1) for y in range(d)}
+def case_like(
+    model: Code, answer: Code, inputs: Mapping, events: Callable = lambda x: {}, **setting: float
+) -> Case:
+    """A case in which the answer must report each input x with the law of a plain function.
+
+    They are called as `model(x, epsilon, *setting, rng)` and `answer(x, size, epsilon, *setting,
+    rng)`. `events(x)` names sets of reports that explain a difference better than one report does.
+    """
+    reports = [y for x in inputs.values() for y in _law(model, x, 0.5, *setting.values())]
+    named = ", ".join(f"{name} = {value:g}" for name, value in setting.items())
+    return Case(
+        " and ".join(named.rsplit(", ", 1)),
+        lambda x, size, e, rng: answer(x, size, e, *setting.values(), rng),
+        inputs,
+        partial(_require_law, lambda x, e: _law(model, x, e, *setting.values()), events),
+        shape=np.squeeze(reports[0]).shape,
+        allowed=np.unique(reports).tolist(),
+    )
 
 
-def require_law(
-    right: Callable[[Any, float], Law],
-    case: Case,
-    epsilon: float,
-    rng: np.random.Generator,
-    events: Callable[[Any], Events] = lambda x: {},
+@cache
+def _law(model: Code, *arguments: Any) -> Law:
+    return flat_law(partial(model, *arguments))
+
+
+def _require_law(
+    model: Callable[..., Law], events: Callable[[Any], Events], case: Case, epsilon: float, rng: Any
 ) -> None:
-    """Raise `Wrong` unless each input x is reported by the law `right(x, epsilon)`.
+    """Raise `Wrong` unless each input is reported as the model reports it.
 
     The law of one report is compared exactly at the case's first budget, where the code allows.
-    Batches are always sampled, since `size` may change what the code does. `events(x)` names sets
-    of reports that explain a difference better than a single report does.
+    Batches are always sampled, since `size` may change what the code does.
     """
-    laws = {name: right(x, epsilon) for name, x in case.inputs.items()}
+    laws = {name: model(x, epsilon) for name, x in case.inputs.items()}
 
     def compare(name: str, found: Law, draws: int | None, when: str = "") -> None:
         if misfit := _misfit(found, draws, laws[name], events(case.inputs[name])):
@@ -52,18 +70,18 @@ def require_law(
             like = next((f" You treat {name} as if it were {other}." for other in twins), "")
             raise Wrong(f"At ε = {epsilon:.4g}, for {name}{when}, {misfit}.{like}")
 
-    for index, (name, law) in enumerate(laws.items()):
+    for index, (name, right) in enumerate(laws.items()):
         if exact := epsilon == case.budgets[0] and case.law(name, epsilon):
             compare(name, exact, None)
-        if index == 0 and exact and len(law) <= 8:
-            pairs = {y + z: law[y] * law[z] for y, z in product(law, law)}
+        if index == 0 and exact and len(right) <= 8:
+            pairs = {y + z: right[y] * right[z] for y, z in product(right, right)}
             if (two := case.law(name, epsilon, size=2)) and _misfit(two, None, pairs, {}):
                 raise Wrong("One report is right, but size = 2 does not give two independent ones.")
         batch = case.outputs(name, 10_000 if exact else 50_000, epsilon, rng)
         compare(name, tally(batch), len(batch), f" with size = {len(batch):,}" * bool(exact))
         rows = batch.reshape(len(batch) // 2, 2, -1)
         repeats = np.all(rows[:, 0] == rows[:, 1], axis=1)
-        if _unlikely(repeats.mean(), len(repeats), sum(chance**2 for chance in law.values())):
+        if _unlikely(repeats.mean(), len(repeats), sum(chance**2 for chance in right.values())):
             raise Wrong("The reports of one call are not independent: each needs coins of its own.")
     few = np.array([case.outputs(name, 5, epsilon, rng) for _ in range(150)])
     for place in (0, 4):
@@ -83,7 +101,7 @@ def _misfit(found: Law, draws: int | None, right: Law, events: Events) -> str | 
     reports = sorted(found | right, key=lambda y: -abs(found.get(y, 0) - right.get(y, 0)))
     sets = {what: [y for y in reports if holds(y)] for what, holds in events.items()}
     for what, members in (sets | {f"the report is {shown(y)}": [y] for y in reports}).items():
-        yours, wanted = (sum(law.get(y, 0) for y in members) for law in (found, right))
+        yours, wanted = (sum(each.get(y, 0) for y in members) for each in (found, right))
         if _unlikely(yours, draws, wanted) if draws else not isclose(yours, wanted, rel_tol=1e-6):
             measured = f" (measured in {draws:,} trials)" if draws else ""
             return (
@@ -100,7 +118,7 @@ def _unlikely(share: float, draws: int, chance: float) -> bool:
 
 def laplace_case(
     setting: str,
-    release: Callable[..., Any],
+    release: Code,
     neighbours: Sequence[tuple[list[Any], list[Any]]],
     truth: Callable[[Any], ArrayLike],
     sensitivity: ArrayLike,
@@ -111,71 +129,76 @@ def laplace_case(
     The noises must be independent, of scale `sensitivity / epsilon`. The tables should differ in
     every way that a scale could wrongly depend on. `columns` names the entries of a release.
     """
-    return Case(
-        setting,
-        release,
-        numbered("the input", chain(*neighbours)),
-        partial(_require_laplace, truth, sensitivity, columns),
-        [(f"the input {one}", f"the input {other}") for one, other in neighbours],
-        np.shape(truth(neighbours[0][0])),
-    )
+
+    def accurate(case: Case, epsilon: float, rng: np.random.Generator) -> None:
+        for name, x in case.inputs.items():
+            noise = Noise("Laplace", np.ravel(truth(x)), np.divide(sensitivity, epsilon), columns)
+            noise.require(case, name, epsilon, rng)
+
+    tables, shape = numbered("the input", chain(*neighbours)), np.shape(truth(neighbours[0][0]))
+    pairs = [(f"the input {one}", f"the input {other}") for one, other in neighbours]
+    return Case(setting, release, tables, accurate, pairs, shape)
 
 
-def _require_laplace(
-    truth: Callable[[Any], ArrayLike],
-    sensitivity: ArrayLike,
-    columns: tuple[str, ...],
-    case: Case,
-    epsilon: float,
-    rng: np.random.Generator,
-) -> None:
-    for name, x in case.inputs.items():
-        centres = np.ravel(truth(x))
-        scales = np.broadcast_to(np.divide(sensitivity, epsilon), centres.shape)
-        parts = columns or [f"entry {j}" if case.shape else "release" for j in range(len(centres))]
+@dataclass(frozen=True)
+class Noise:
+    """The right release of one table: each of the `centres`, plus independent noise."""
+
+    family: str
+    centres: Floats
+    scales: ArrayLike
+    columns: tuple[str, ...] = ()
+    spare: float = 0.0  # the share by which a scale may be too large
+
+    def require(self, case: Case, name: str, epsilon: float, rng: Any, size: int = 30_000) -> bool:
+        """Raise `Wrong` unless this input is released so. True if its law was read exactly."""
+        width = len(self.centres)
+        parts = self.columns or [f"entry {j}" if case.shape else "release" for j in range(width)]
         whats = [f"{part} for {name} at ε = {epsilon:g}" for part in parts]
-        wanted = list(zip(whats, centres, scales, strict=True))
-        for row in case.law(name, epsilon, size=2) or ():
+        wanted = list(zip(whats, self.centres, np.broadcast_to(self.scales, width), strict=True))
+        for row in (exact := case.law(name, epsilon, size=2)) or ():
             for entry, target in zip(row, cycle(wanted)):
-                _require_noisy(entry, *target)
-        released = case.outputs(name, 30_000, epsilon, rng).reshape(-1, len(centres))
+                self._require_entry(entry, *target)
+        released = case.outputs(name, size, epsilon, rng).reshape(-1, width)
         for column, target in zip(released.T, wanted, strict=True):
-            _require_noisy_draws(column, *target)
-        noises = (released - centres).reshape(-1, 2 * len(centres))  # two releases side by side
+            self._require_draws(column, *target)
+        noises = (released - self.centres).reshape(-1, 2 * width)  # two releases side by side
         for sizes in (noises, np.abs(noises)):
             if np.abs(np.triu(np.corrcoef(sizes.T), 1)).max() > 7 / sqrt(len(sizes)):
                 raise Wrong(_TIED)
+        return bool(exact)
 
+    def _require_entry(self, entry: Any, what: str, centre: float, scale: float) -> None:
+        """An entry of an exact law must be the centre plus noise of this scale."""
+        if not isinstance(entry, Noisy):
+            raise Wrong(_TIED if isinstance(entry, Tied) else f"Your {what} can be without noise.")
+        if not isclose(yours := float(entry.centre), centre, abs_tol=1e-9):
+            raise Wrong(
+                f"Your {what} is biased: it is centred on {apart(yours, centre)}, not on "
+                f"{apart(centre, yours)}."
+            )
+        self._require_noise(what, entry.family == self.family, float(entry.scale), scale, 1e-9)
 
-def _require_noisy(entry: Any, what: str, centre: float, scale: float) -> None:
-    """An entry of an exact law must be the centre plus Laplace noise of this scale."""
-    if not isinstance(entry, Noisy):
-        raise Wrong(_TIED if isinstance(entry, Tied) else f"Your {what} can be without noise.")
-    if entry.family != "Laplace":
-        raise Wrong(f"The noise in your {what} lacks the Laplace distribution's shape.")
-    if not isclose(yours := float(entry.centre), centre, abs_tol=1e-9):
-        raise Wrong(
-            f"Your {what} is biased: it is centred on {apart(yours, centre)}, not on "
-            f"{apart(centre, yours)}."
-        )
-    _require_scale(what, float(entry.scale), scale, 1e-9)
+    def _require_draws(self, draws: Floats, what: str, centre: float, scale: float) -> None:
+        """The same, as far as a sample can show it."""
+        sizes, (_, mean, square) = np.abs(draws - centre), _FAMILIES[self.family]
+        error = 7 / sqrt(len(draws))  # seven standard errors, or more, of each ratio below
+        if bare := np.count_nonzero(sizes == 0):
+            raise Wrong(f"Your {what} was without noise in {bare:,} of {len(draws):,} releases.")
+        require_unbiased(draws, centre, what=what)
+        yours = sizes.mean() / mean
+        shaped = abs(np.mean(sizes**2) / (square * yours**2) - 1) <= error
+        self._require_noise(what, shaped, yours, scale, error)
 
-
-def _require_noisy_draws(draws: Floats, what: str, centre: float, scale: float) -> None:
-    """The same, as far as a sample can show it."""
-    sizes = np.abs(draws - centre)
-    error = 7 / sqrt(len(draws))  # each ratio below has a standard error of about a seventh of this
-    if bare := np.count_nonzero(sizes == 0):
-        raise Wrong(f"Your {what} was without noise in {bare:,} of {len(draws):,} releases.")
-    require_unbiased(draws, centre, what=what)
-    if abs(np.mean(sizes**2) / (2 * sizes.mean() ** 2) - 1) > error:
-        raise Wrong(f"The noise in your {what} lacks the Laplace distribution's shape.")
-    _require_scale(what, sizes.mean(), scale, error)
-
-
-def _require_scale(what: str, yours: float, needed: float, tolerance: float) -> None:
-    if abs(yours / needed - 1) > tolerance:
-        raise Wrong(
-            f"Your {what} has too {'much' if yours > needed else 'little'} noise: its scale is "
-            f"{apart(yours, needed)}, which is {apart(yours / needed, 1, 2)} times what is needed."
-        )
+    def _require_noise(
+        self, what: str, shaped: bool, yours: float, needed: float, error: float
+    ) -> None:
+        if not shaped:
+            family = _FAMILIES[self.family][0]
+            raise Wrong(f"The noise in your {what} lacks the {family} distribution's shape.")
+        if not -error <= yours / needed - 1 <= max(error, self.spare):
+            times = apart(yours / needed, 1, 2)
+            raise Wrong(
+                f"Your {what} has too {'much' if yours > needed else 'little'} noise: its scale is "
+                f"{apart(yours, needed)}, which is {times} times what is needed."
+            )

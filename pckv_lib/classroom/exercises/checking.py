@@ -45,6 +45,15 @@ def refusal_is_wrong(lead_in: str = "") -> Iterator[None]:
         raise Wrong(f"{lead_in}{error}.") from None
 
 
+@contextmanager
+def wrong_about(subject: str) -> Iterator[None]:
+    """Say which part or setting the feedback is about, if there is one."""
+    try:
+        yield
+    except Wrong as wrong:
+        raise Wrong(f"{subject}: {wrong}" if subject else wrong) from None
+
+
 @dataclass(frozen=True, repr=False)
 class Feedback:
     """The outcome of `check`."""

@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import laplace_case
-from pckv_lib.classroom.exercises.checking import Wrong, exercise
+from pckv_lib.classroom.exercises.checking import Wrong, exercise, wrong_about
 from pckv_lib.classroom.exercises.measures import Case, require_mechanism
 from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
 from pckv_lib.data import datasets
@@ -22,32 +22,19 @@ def two_sensitivities(of_the_sum: Any, of_the_mean: Any) -> str:
     rows, given = sp.Symbol("r", integer=True, positive=True), [low >= 0, low < high]
     at = {low: 2, high: 7, rows: 3, n: 10}
     person = "The unit of privacy is a person, who may have more than one row."
-    parts = {
-        "The sum": (
-            of_the_sum,
-            rows * high,
-            {
-                high: person,
-                high - low: person,
-                rows * (high - low): "A removed person's rows vanish, and nothing takes their "
-                "place. What is the most that they could have added up to?",
-            },
-        ),
-        "The sum is right. The mean": (
-            of_the_mean,
-            (high - low) / n,
-            {
-                high - low: "One person matters less in a larger table.",
-                high / n: "The old value and the new one both lie in the range. How far apart can "
-                "they be?",
-            },
-        ),
+    vanish = (
+        "A removed person's rows vanish, and nothing takes their place. What is the most that they "
+        "could have added up to?"
+    )
+    with wrong_about("The sum"):
+        slips = {high: person, high - low: person, rows * (high - low): vanish}
+        require_formula(of_the_sum, rows * high, at, given, slips)
+    slips = {
+        high - low: "One person matters less in a larger table.",
+        high / n: "The old value and the new one both lie in the range. How far apart can they be?",
     }
-    for part, (answer, right, slips) in parts.items():
-        try:
-            require_formula(answer, right, at, given, slips)
-        except Wrong as wrong:
-            raise Wrong(f"{part}: {wrong}") from None
+    with wrong_about("The sum is right. The mean"):
+        require_formula(of_the_mean, (high - low) / n, at, given, slips)
     return "Both formulas are proved equal to the sensitivities."
 
 

@@ -10,11 +10,14 @@ import sympy as sp
 from pckv_lib.classroom.exercises.accuracy import laplace_case
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
 from pckv_lib.classroom.exercises.measures import Case, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula, require_symbols
+from pckv_lib.classroom.exercises.symbolic import (
+    at_most,
+    number,
+    require_formula,
+    require_symbols,
+)
 from pckv_lib.theory import ProofError, Step, formulas, prove
 from pckv_lib.theory.symbols import Delta_f, b, d, epsilon, i, k, mu, y
-
-_ROUNDING = 1e-9
 
 
 @exercise("2.1")
@@ -79,7 +82,7 @@ def half_the_noise(really_spends: Any, interval: Any) -> str:
         raise Wrong("That interval has probability 0 on both tables. It needs low < high.")
     here, there = (_log_chance(2 * (low - answer), 2 * (high - answer)) for answer in (0, 1))
     ratio = f"Your interval is {math.exp(abs(here - there)):.2f} times as likely on one table"
-    if abs(here - there) <= 1 + _ROUNDING:
+    if abs(here - there) <= 1 + 1e-9:
         raise Wrong(f"The cost is right. {ratio}, which ε = 1 allows. Where is the loss largest?")
     return f"{ratio}, and ε = 1 allows only {math.e:.2f}."
 
@@ -113,15 +116,9 @@ def two_scales(b_count: Any, b_total: Any) -> str:
     if min(scales.values()) <= 0:
         raise Wrong("Both scales must be above 0.")
     spent = 1 / scales["count"] + 80 / scales["total"]
-    if spent > 1 + _ROUNDING:
-        raise Wrong(
-            f"A person who earns 80 moves both numbers at once, and the loss reaches "
-            f"{apart(spent, 1)}, more than 1."
-        )
+    both = "A person who earns 80 moves both numbers at once"
+    at_most(spent, 1, both + ", and the loss reaches {}, more than 1.")
     for name, most in (("count", 10), ("total", 140)):
-        if (deviation := math.sqrt(2) * scales[name]) > most + _ROUNDING:
-            raise Wrong(
-                f"It is private, but the {name}'s noise has standard deviation "
-                f"{apart(deviation, most)}, more than {most}."
-            )
+        noisy = f"the {name}'s noise has standard deviation {{}}, more than {most}."
+        at_most(math.sqrt(2) * scales[name], most, f"It is private, but {noisy}")
     return f"The pair spends ε = {spent:.3f}, and both numbers are accurate enough."

@@ -9,12 +9,18 @@ import numpy as np
 import sympy as sp
 
 from pckv_lib._types import Floats
-from pckv_lib.classroom.exercises.accuracy import grr_law, require_law, tally
+from pckv_lib.classroom.exercises.accuracy import case_like, tally
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
 from pckv_lib.classroom.exercises.from_samples import require_unbiased, require_variance
 from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, expression, number, require_formula
-from pckv_lib.mechanisms.grr import GRR
+from pckv_lib.classroom.exercises.symbolic import (
+    apart,
+    at_most,
+    expression,
+    number,
+    require_formula,
+)
+from pckv_lib.mechanisms.grr import GRR, grr
 from pckv_lib.theory import formulas
 from pckv_lib.theory.symbols import d, epsilon, f, n, p, q
 
@@ -92,20 +98,12 @@ def _require_one_user(
 def one_value_too_few(
     giveaway: Any, repaired_grr: Callable[..., Any], rng: np.random.Generator
 ) -> str:
-    def case(d: int) -> Case:
-        return Case(
-            f"d = {d}",
-            lambda x, size, e, rng: repaired_grr(x, size, e, d, rng),
-            numbered("the value", range(d)),
-            partial(require_law, partial(grr_law, d=d)),
-            allowed=range(d),
-        )
-
     if (report := number(giveaway)) not in range(5):
         raise Wrong("With d = 5, a report is a whole number from 0 to 4.")
     if report != 4:
         raise Wrong(f"In their version anyone can send {report:g} as a lie.")
-    privacy = require_mechanism(map(case, (5, 2)), "the values at d = 2 and 5", rng)
+    cases = (case_like(grr, repaired_grr, numbered("the value", range(d)), d=d) for d in (5, 2))
+    privacy = require_mechanism(cases, "the values at d = 2 and 5", rng)
     return f"Only a holder could send that report, and your repair is GRR. {privacy}"
 
 
@@ -126,20 +124,14 @@ def variance_with_sampling(sampled_variance: Any) -> str:
 
 @exercise("3.5")
 def smallest_budget(budget: Any) -> str:
-    budget = number(budget)
-    if not 0.01 <= budget <= 50:
-        raise Wrong(f"Choose a budget from 0.01 to 50, not {budget:g}.")
+    budget = number(budget, 0.01, 50)
 
     def worst_error(budget: float) -> float:
         return float(np.sqrt(GRR(budget, 12).variance(20_000, 0.4)))
 
-    if worst_error(budget) > 0.01 * (1 + 1e-9):
-        raise Wrong(
-            f"At ε = {budget:g} some allowed frequency has a standard error of "
-            f"{apart(worst_error(budget), 0.01)}, which is too large."
-            + " The variance depends on f."
-            * bool(GRR(budget, 12).variance(20_000) <= 1e-4)
-        )
+    hint = " The variance depends on f." if GRR(budget, 12).variance(20_000) <= 1e-4 else ""
+    some = f"At ε = {budget:g} some allowed frequency has a standard error of {{}}"
+    at_most(worst_error(budget), 0.01, f"{some}, which is too large.{hint}")
     if worst_error(budget / 1.05) < 0.01:
         raise Wrong(
             f"ε = {budget:g} has a standard error of only {worst_error(budget):.3g}: a budget over "

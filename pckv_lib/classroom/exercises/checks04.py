@@ -1,8 +1,7 @@
 """Checks for lesson 4: unary encoding."""
 
 from collections.abc import Callable
-from functools import partial
-from itertools import combinations, product
+from itertools import combinations
 from math import exp
 from operator import itemgetter
 from typing import Any
@@ -10,10 +9,10 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pckv_lib.classroom.exercises.accuracy import require_law
+from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.measures import Case, Law, numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
+from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
+from pckv_lib.classroom.exercises.symbolic import at_most, number, require_formula
 from pckv_lib.mechanisms.unary import UE
 from pckv_lib.theory.symbols import epsilon
 
@@ -70,33 +69,18 @@ def short_messages(my_p: Any, my_q: Any) -> str:
     with refusal_is_wrong("That is not a usable unary encoding: "):
         ue = UE(p, q, 1000)
     ones, standard_error = p + 999 * q, float(np.sqrt(ue.variance(100_000)))
-    if ue.epsilon > 2 + 1e-9:
-        raise Wrong(
-            f"Your encoding spends ε = {apart(ue.epsilon, 2)}, which is over the budget of 2."
-        )
-    if ones > 50 + 1e-9:
-        raise Wrong(
-            f"A report has {apart(ones, 50)} ones on average, more than 50. The own bit counts too."
-        )
-    if standard_error > 0.0032:
-        raise Wrong(f"The standard error is {apart(standard_error, 0.0032)}, more than 0.0032.")
+    at_most(ue.epsilon, 2, "Your encoding spends ε = {}, which is over the budget of 2.")
+    at_most(ones, 50, "A report has {} ones on average, more than 50. The own bit counts too.")
+    at_most(standard_error, 0.0032, "The standard error is {}, more than 0.0032.")
     return f"ε = {ue.epsilon:.2f}, {ones:.1f} ones a report, standard error {standard_error:.4f}."
 
 
 def _unary(answer: Callable[..., Any], d: int, inputs: dict[str, Any]) -> Case:
-    """The user's own bits must be 1 with chance 1/2, and the others as rarely as ε allows."""
-
-    def right(held: Any, budget: float) -> Law:
-        q = 1 / (exp(budget / np.size(held)) + 1)
-        ones = np.where(np.isin(range(d), held), 0.5, q)
-        return {y: float(np.where(y, ones, 1 - ones).prod()) for y in product((0, 1), repeat=d)}
-
     bits = {f"bit {j} is 1": itemgetter(j) for j in range(d)}
-    return Case(
-        f"d = {d}",
-        lambda x, size, e, rng: answer(x, size, e, d, rng),
-        inputs,
-        partial(require_law, right, events=lambda held: bits),
-        shape=(d,),
-        allowed=(0, 1),
-    )
+    return case_like(_optimized, answer, inputs, lambda held: bits, d=d)
+
+
+def _optimized(held: Any, budget: float, d: int, rng: Any) -> Any:
+    """The user's own bits are 1 with chance 1/2, and the others as rarely as ε allows."""
+    q = 1 / (exp(budget / np.size(held)) + 1)
+    return np.where(rng.random(d) < np.where(np.isin(range(d), held), 0.5, q), 1, 0)

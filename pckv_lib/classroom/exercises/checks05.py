@@ -11,7 +11,7 @@ from pckv_lib.analysis.composition import compose
 from pckv_lib.classroom.exercises.accuracy import laplace_case
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
 from pckv_lib.classroom.exercises.measures import require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
+from pckv_lib.classroom.exercises.symbolic import at_most, number, require_formula
 from pckv_lib.theory.symbols import Delta_f, epsilon, k
 
 
@@ -80,15 +80,9 @@ def slack_for_two_answers(least_slack: Any) -> str:
 
 @exercise("5.5")
 def daily_budget(daily: Any) -> str:
-    daily = number(daily)
-    if not 1e-6 <= daily <= 50:
-        raise Wrong(f"Choose a budget from 1e-6 to 50, not {daily:g}.")
+    daily = number(daily, 1e-6, 50)
     noise, total = sqrt(2) / daily, compose(daily, 365, 1e-6, "optimal")
-    if total > 2 + 1e-9:
-        raise Wrong(f"Even by the tightest theorem, the year costs ε′ = {apart(total, 2)}, over 2.")
-    if noise > 70 + 1e-9:
-        raise Wrong(
-            f"Private enough, but the noise has standard deviation {apart(noise, 70)}, over 70. "
-            f"By the tightest theorem your year costs only ε′ = {total:.3g}."
-        )
+    at_most(total, 2, "Even by the tightest theorem, the year costs ε′ = {}, over 2.")
+    spare = f"By the tightest theorem your year costs only ε′ = {total:.3g}."
+    at_most(noise, 70, "Private enough, but the noise has standard deviation {}, over 70. " + spare)
     return f"The year is ({total:.2f}, 1e-6)-DP, and the noise has standard deviation {noise:.0f}."

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pckv_lib import _checks as check
 from pckv_lib.analysis.rounds import rounds_error
-from pckv_lib.classroom.exercises.accuracy import require_law
-from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.measures import Case, Law, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
+from pckv_lib.classroom.exercises.accuracy import case_like
+from pckv_lib.classroom.exercises.checking import Wrong, exercise
+from pckv_lib.classroom.exercises.measures import require_mechanism
+from pckv_lib.classroom.exercises.symbolic import apart, require_formula, whole
 from pckv_lib.mechanisms.rivals.kvue import KVUE
 from pckv_lib.mechanisms.rivals.privkv import MAX_ROUNDS, PrivKV
 from pckv_lib.theory.symbols import d, epsilon, f, m, mu, n, p, q
@@ -20,6 +19,13 @@ from pckv_lib.theory.symbols import d, epsilon, f, m, mu, n, p, q
 _USERS = {"a holder of 1": 1.0, "a holder of -1": -1.0, "a non-holder": None} | {
     f"a holder of {value:g}": value for value in (0.5, -0.25, 0.0)
 }
+
+
+def _state(kind: type[KVUE | PrivKV], value: float | None, budget: float, rng: Any) -> int:
+    return kind(budget, 1).report([] if value is None else [(0, value)], rng)[1]
+
+
+_KVUE, _PRIVKV = partial(_state, KVUE), partial(_state, PrivKV)
 
 
 @exercise("6.1")
@@ -40,21 +46,16 @@ def mean_when_perturbed_apart(pile_mean: Any) -> str:
 
 @exercise("6.2")
 def kvue(my_kvue: Callable[..., Any], rng: np.random.Generator) -> str:
-    return f"The reports have KVUE's probabilities. {_require_user(my_kvue, KVUE, rng)}"
+    return f"The reports have KVUE's probabilities. {_require_user(my_kvue, _KVUE, rng)}"
 
 
 @exercise("6.3")
 def privkv(mended: Callable[..., Any], rng: np.random.Generator) -> str:
-    return f"The reports have PrivKV's probabilities. {_require_user(mended, PrivKV, rng)}"
+    return f"The reports have PrivKV's probabilities. {_require_user(mended, _PRIVKV, rng)}"
 
 
-def _require_user(answer: Callable[..., Any], model: type[KVUE | PrivKV], rng: Any) -> str:
-    def right(value: float | None, budget: float) -> Law:
-        pairs = [] if value is None else [(0, value)]
-        plus, minus, zero = model(budget, 1).probability([[0, 1], [0, -1], [0, 0]], pairs)
-        return {(1,): plus, (-1,): minus, (0,): zero}
-
-    case = Case("", answer, _USERS, partial(require_law, right), allowed=(1, -1, 0))
+def _require_user(answer: Callable[..., Any], model: Callable[..., int], rng: Any) -> str:
+    case = case_like(model, answer, _USERS)
     return require_mechanism([case], "a non-holder and holders of five values, ±1 included", rng)
 
 
@@ -74,8 +75,7 @@ def price_of_many_keys(kvue_variance: Any) -> str:
 
 @exercise("6.5")
 def enough_rounds(real_rounds: Any) -> str:
-    with refusal_is_wrong():
-        rounds = check.whole("rounds", number(real_rounds), most=MAX_ROUNDS)
+    rounds = whole("rounds", real_rounds, MAX_ROUNDS)
     bias, variance = rounds_error(2, 20, rounds, 10**7, frequency=0.2, mean=0.8)
     verdict = (
         f"With c = {rounds} the predicted MSE is {apart(bias**2 + variance, 0.012)}: "

@@ -1,19 +1,20 @@
 """Checks for the exercises of lesson 7."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from pckv_lib.classroom.exercises.accuracy import Events, require_law, tally
+from pckv_lib.classroom.exercises.accuracy import Events, case_like, tally
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import Case, Law, numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, require_formula
+from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
+from pckv_lib.classroom.exercises.symbolic import apart, at_most, require_formula
 from pckv_lib.data import datasets
 from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate
-from pckv_lib.mechanisms.pckv_grr import PCKVGRR
+from pckv_lib.mechanisms.pckv_grr import PCKVGRR, pckv_grr
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.theory.symbols import ell, f, v
 
@@ -37,47 +38,35 @@ def padding_bias(bias: Any) -> str:
 
 @exercise("7.2")
 def algorithm_3(perturb_grr: Callable[..., Any], rng: np.random.Generator) -> str:
-    def case(epsilon_key: float, epsilon_value: float, padded: int) -> Case:
-        # The sample is given, so nothing amplifies the privacy: this is Theorem 3 at ℓ = 1.
-        m = PCKVGRR.from_split(epsilon_key, epsilon_value, d=padded - 1)
+    def report(pair: tuple[int, int], size: int, _budget: Any, *setting: Any) -> Any:
+        return perturb_grr(*pair, size, *setting)
+
+    def case(key: float, value: float, padded: int) -> Case:
         pairs = list(product(range(padded), (1, -1)))
-
-        def right(pair: tuple[int, int], _budget: float) -> Law:
-            true_key = {pair: m.a * m.p, (pair[0], -pair[1]): m.a * (1 - m.p)}
-            return {report: true_key.get(report, m.b / 2) for report in pairs}
-
-        def events(pair: tuple[int, int]) -> Events:
-            return {
-                "the key is true": lambda y: y[0] == pair[0],
-                "the true key comes with its sign flipped": lambda y: y == (pair[0], -pair[1]),
-                "a false key comes with the true sign": lambda y: (
-                    y[0] != pair[0] and y[1] == pair[1]
-                ),
-            }
-
-        def report(pair: tuple[int, int], size: int, _budget: Any, rng: Any) -> Any:
-            return perturb_grr(*pair, size, epsilon_key, epsilon_value, padded, rng)
-
-        def accurate(case: Case, budget: float, rng: np.random.Generator) -> None:
-            if not set(tally(case.outputs("the sample (0, 1)", 500, budget, rng))) <= set(pairs):
-                raise Wrong(
-                    f"Each row must be a key from 0 to {padded - 1}, then a sign, +1 or -1."
-                )
-            require_law(right, case, budget, rng, events)
-
-        return Case(
-            f"ε₁ = {epsilon_key:g}, ε₂ = {epsilon_value:g} and d′ = {padded}",
-            report,
-            numbered("the sample", pairs),
-            accurate,
-            shape=(2,),
-            budgets=(m.epsilon,),
-            any_budget=False,
-        )
+        setting = {"ε₁": key, "ε₂": value, "d′": padded}
+        made = case_like(_perturbed, report, numbered("the sample", pairs), _events, **setting)
+        # The sample is given, so nothing amplifies the privacy: this is Theorem 3 at ℓ = 1.
+        budget = PCKVGRR.from_split(key, value, d=padded - 1).epsilon
+        if not set(tally(made.outputs("the sample (0, 1)", 500, budget, rng))) <= set(pairs):
+            raise Wrong(f"Each row must be a key from 0 to {padded - 1}, then a sign, +1 or -1.")
+        return replace(made, budgets=(budget,), any_budget=False)
 
     cases = case(1.0, 0.6, 4), case(0.5, 1.5, 3), case(2.5, 0.2, 2)
     privacy = require_mechanism(cases, "the samples at three splits, with d′ = 2, 3 and 4", rng)
     return f"Keys and signs have Algorithm 3's probabilities. {privacy}"
+
+
+def _perturbed(pair: Any, _budget: float, key: float, value: float, padded: int, rng: Any) -> Any:
+    a, p = np.exp(key) / (np.exp(key) + padded - 1), 1 / (1 + np.exp(-value))
+    return pckv_grr([pair], a, p, padded - 1, 1, rng)
+
+
+def _events(pair: tuple[int, int]) -> Events:
+    return {
+        "the key is true": lambda y: y[0] == pair[0],
+        "the true key comes with its sign flipped": lambda y: y == (pair[0], -pair[1]),
+        "a false key comes with the true sign": lambda y: y[0] != pair[0] and y[1] == pair[1],
+    }
 
 
 @exercise("7.3")
@@ -134,18 +123,11 @@ def survey_on_a_budget(design: Any) -> str:
     data, budget, target = datasets.diagnoses(), 1.5, 0.033
     if type(design) not in (PCKVUE, PCKVGRR) or design.d != data.d:
         raise Wrong(f"Give a pk.PCKVUE or pk.PCKVGRR made for d = {data.d} keys.")
-    if design.epsilon > budget + 1e-9:
-        raise Wrong(
-            f"Your mechanism spends ε = {apart(design.epsilon, budget)}, over the budget of 1.5."
-        )
+    at_most(design.epsilon, budget, "Your mechanism spends ε = {}, over the budget of 1.5.")
     predicted = design.predict(data)
     key = predicted.frequency_mse.argmax()
     error = np.sqrt(predicted.frequency_mse[key])
-    if error > target:
-        mostly_bias = predicted.frequency_bias[key] ** 2 > predicted.frequency_variance[key]
-        raise Wrong(
-            f"The error for {data.keys[key]} is {apart(error, target)}, above {target}. "
-            + "Most of it is "
-            + ("bias from sets longer than the padding." if mostly_bias else "noise.")
-        )
+    mostly_bias = predicted.frequency_bias[key] ** 2 > predicted.frequency_variance[key]
+    cause = f"Most of it is {'bias from sets longer than the padding' if mostly_bias else 'noise'}."
+    at_most(error, target, f"The error for {data.keys[key]} is {{}}, above {target}. {cause}")
     return f"It spends ε = {design.epsilon:.3g}, and its largest error is {error:.4f}."

@@ -10,7 +10,7 @@ import sympy as sp
 from pckv_lib import _checks as check
 from pckv_lib.analysis.exact_audit import audit
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
+from pckv_lib.classroom.exercises.symbolic import apart, at_most, number, require_formula, whole
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.theory.symbols import x
 
@@ -77,8 +77,7 @@ def honest_error(honest_score: Callable[..., Any], rng: np.random.Generator) -> 
 
 @exercise("9.4")
 def users_needed(users: Any) -> str:
-    with refusal_is_wrong():
-        n = check.whole("users", number(users))
+    n = whole("users", users)
     needed, unpadded = (
         float(PCKVUE(2, 500, padding).mean_variance(1, 0.01, 0.7)) / 0.004 for padding in (2, 1)
     )
@@ -97,16 +96,10 @@ def frequencies_first(epsilon_key: Any, epsilon_value: Any) -> str:
     with refusal_is_wrong():
         mechanism = PCKVUE.from_split(number(epsilon_key), number(epsilon_value), d=2)
     found = audit(mechanism)
-    if found.epsilon > 1 + 1e-9:
-        raise Wrong(
-            f"Your split spends ε = {apart(found.epsilon, 1)}, more than 1: {found.witness}."
-        )
+    at_most(found.epsilon, 1, f"Your split spends ε = {{}}, more than 1: {found.witness}.")
     share = float(mechanism.frequency_variance(1) / PCKVUE(1, 2).frequency_variance(1))
-    if share > 0.5:
-        raise Wrong(
-            f"It is private, but its frequency variance is {apart(share, 0.5)} times the "
-            "optimized allocation's. Which of the two budgets does the frequency depend on?"
-        )
+    noisy = "It is private, but its frequency variance is {} times the optimized allocation's."
+    at_most(share, 0.5, f"{noisy} Which of the two budgets does the frequency depend on?")
     return (
         f"An exact audit gives ε = {found.epsilon:.3f}, and the frequency variance is {share:.2f} "
         "times the optimized allocation's. The means pay for it."

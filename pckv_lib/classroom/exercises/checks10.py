@@ -15,7 +15,7 @@ from pckv_lib.analysis.sampled_audit import lower_bound
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
 from pckv_lib.classroom.exercises.from_samples import require_unbiased, require_variance
 from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, expression, require_formula
+from pckv_lib.classroom.exercises.symbolic import apart, at_most, expression, require_formula
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.theory.symbols import d, ell, epsilon
@@ -143,11 +143,8 @@ def slips_through(sneaky: Any) -> str:
     if true < 5:
         raise Wrong(f"The exact audit finds ε = {apart(true, 5)}. The goal is at least 5.")
     bound, reports = _typical_audit(channel, 200_000)
-    if bound > 1:
-        raise Wrong(
-            f"A typical audit convicts you: reports {reports} show ε ≥ {apart(bound, 1)}. "
-            "What must be true of an event for the auditor to learn nothing from it?"
-        )
+    hint = "What must be true of an event for the auditor to learn nothing from it?"
+    at_most(bound, 1, f"A typical audit convicts you: reports {reports} show ε ≥ {{}}. {hint}")
     if bound < 0.9:
         raise Wrong(
             f"A typical audit shows only ε ≥ {apart(bound, 0.9)}, so your mechanism does not pass "

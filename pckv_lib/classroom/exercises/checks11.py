@@ -1,7 +1,6 @@
 """The checks of lesson 11's exercises."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,12 @@ from scipy.special import ndtr, ndtri
 
 from pckv_lib import _checks as check
 from pckv_lib._types import Floats
-from pckv_lib.classroom.exercises.accuracy import grr_law, require_law
+from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
+from pckv_lib.classroom.exercises.measures import numbered, require_mechanism
+from pckv_lib.classroom.exercises.symbolic import apart, at_most, number, require_formula, whole
 from pckv_lib.data import datasets
+from pckv_lib.mechanisms.grr import grr
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.theory.symbols import a, b, ell, f
@@ -27,32 +27,28 @@ FREQUENCY_ERROR, AGE_ERROR = 0.025, 4.0
 def fake_users(shift: Any) -> str:
     phi = sp.Symbol("phi", positive=True)
     fakes = phi * ell * (1 - b) / (a - b)
+    right, honest = fakes - phi * f, phi * (ell - f)
     slips = {
-        fakes
-        + (1 - phi) * f: "That is the new expected estimate. The shift is its distance from f.",
+        right + f: "That is the new expected estimate. The shift is its distance from f.",
         fakes: "The honest users are no longer all of the reports, so their part shrinks.",
-        phi
-        * (ell - f): "Your fakes perturb their reports. These skip that, and always name the key.",
+        honest: "Your fakes perturb their reports. These skip that, and always name the key.",
     }
     at, given = {phi: 0.05, ell: 3, a: 0.5, b: 0.2, f: 0.1}, [b < a, a < 1, phi < 1, f > 0, f < 1]
     hint = "First find the share of all reports that name the key."
-    require_formula(shift, fakes - phi * f, at, given, slips, hint)
+    require_formula(shift, right, at, given, slips, hint)
     return "Proved: that is the shift. It grows with ℓ, and as a - b shrinks."
 
 
 @exercise("11.2")
 def size_reports(report_size: Callable[..., Any], rng: np.random.Generator) -> str:
-    def case(cap: int) -> Case:
-        return Case(
-            f"cap = {cap}",
-            lambda size, users, e, rng: report_size(size, users, e, cap, rng),
-            numbered("the size", [*range(cap + 2), 1000]),
-            partial(require_law, lambda size, e: grr_law(min(size, cap), e, cap + 1)),
-            allowed=range(cap + 1),
-        )
-
+    sizes = {cap: numbered("the size", [*range(cap + 2), 1000]) for cap in (4, 1)}
+    cases = (case_like(_capped, report_size, sizes[cap], cap=cap) for cap in sizes)
     covering = "the sizes from 0 to cap + 1, and 1,000, with caps of 1 and 4"
-    return f"No budget is wasted. {require_mechanism([case(4), case(1)], covering, rng)}"
+    return f"No budget is wasted. {require_mechanism(cases, covering, rng)}"
+
+
+def _capped(size: int, budget: float, cap: int, rng: Any) -> int:
+    return grr(min(size, cap), budget, cap + 1, rng)
 
 
 @exercise("11.3")
@@ -82,14 +78,11 @@ def error_bar(half_width: Callable[..., Any]) -> str:
 def false_discoveries(confidence: Any, users: Any) -> str:
     with refusal_is_wrong():
         confidence = check.probability("confidence", number(confidence))
-        users = check.whole("users", number(users))
-    if users > 3_000_000:
+    if (users := whole("users", users)) > 3_000_000:
         raise Wrong(f"You asked for {users:,} users, and there are only 3 million.")
-    if (any_false := 1 - ((1 + confidence) / 2) ** 999) > 0.05:
-        raise Wrong(
-            f"Some key that nobody holds is detected in {apart(100 * any_false, 5)}% of runs: "
-            "each of the 999 gets its own chance."
-        )
+    any_false = 1 - ((1 + confidence) / 2) ** 999
+    some = "Some key that nobody holds is detected in {}% of runs"
+    at_most(100 * any_false, 5, f"{some}: each of the 999 gets its own chance.")
     unheld, held = np.sqrt(PCKVUE(1, 1000).frequency_variance(users, [0, 0.01]))
     if (power := ndtr((0.01 - ndtri((1 + confidence) / 2) * unheld) / held)) < 0.9:
         raise Wrong(f"The real key is detected in only {apart(100 * power, 90)}% of runs.")
@@ -105,11 +98,9 @@ def deployment(mechanism: Any, users: Any, reports_each: Any) -> str:
     pilot = datasets.diagnoses()
     if type(mechanism) not in (PCKVUE, PCKVGRR) or mechanism.d != pilot.d:
         raise Wrong("The mechanism must be a pk.PCKVUE or a pk.PCKVGRR with d = 10.")
-    with refusal_is_wrong():
-        users = check.whole("users", number(users))
-        reports_each = check.whole("reports_each", reports_each, 1, QUARTERS)
-    if (spent := reports_each * mechanism.epsilon) > YEARLY_BUDGET + 1e-9:
-        raise Wrong(f"A member spends ε = {apart(spent, 2)} in the year, which is over the budget.")
+    users, reports_each = whole("users", users), whole("reports_each", reports_each, QUARTERS)
+    spent = reports_each * mechanism.epsilon
+    at_most(spent, YEARLY_BUDGET, "A member spends ε = {} in the year, which is over the budget.")
     if QUARTERS * users > MEMBERS * reports_each:
         raise Wrong(
             f"The year needs {QUARTERS * users:,} reports, "

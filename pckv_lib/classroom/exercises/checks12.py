@@ -1,7 +1,6 @@
 """Checks for lesson 12: hashing."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import product
 from math import exp
 from typing import Any
@@ -9,10 +8,16 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pckv_lib.classroom.exercises.accuracy import require_law
+from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import Case, Law, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, expression, number, require_formula
+from pckv_lib.classroom.exercises.measures import Case, require_mechanism
+from pckv_lib.classroom.exercises.symbolic import (
+    apart,
+    at_most,
+    number,
+    require_formula,
+)
+from pckv_lib.mechanisms.hashing.collision import collision
 from pckv_lib.mechanisms.hashing.family import noise
 from pckv_lib.theory.symbols import epsilon, f
 
@@ -28,7 +33,7 @@ def two_buckets(price: Any) -> str:
         (odds + 1) ** 2 / (odds - 1) ** 2: "That is the noise itself. Divide it by OUE's.",
         sp.Rational(1, 4): "You used GRR's q. Another value is supported with probability 1/g.",
     }
-    require_formula(expression(price, [epsilon]), right, {epsilon: 1}, slips=slips)
+    require_formula(price, right, {epsilon: 1}, slips=slips)
     return "Proved: two buckets are almost as good as OUE only when ε is small."
 
 
@@ -58,23 +63,21 @@ def the_collector(olh_estimate: Callable[..., Any], rng: np.random.Generator) ->
     return "Your estimates equal the unbiased ones on three sets of reports."
 
 
-def _collision_law(places: list[int], budget: float, padding: int, t: int) -> Law:
-    p, k = exp(budget) / (padding * exp(budget) + t - padding), len(set(places))
-    return {(y,): p if y in places else (1 - k * p) / (t - k) for y in range(t)}
+def _bucket(places: tuple[int, ...], *others: Any) -> int:
+    """Collision, for a user whose key k has the value 1 and is hashed to `places[k]`."""
+    return collision([(k, 1) for k in range(len(places))], np.repeat(places, 2).tolist(), *others)
 
 
 @exercise("12.3")
 def item_or_bucket(
     bad_places: Any, repaired_collision: Callable[..., Any], rng: np.random.Generator
 ) -> str:
+    def listed(places: tuple[int, ...], *others: Any) -> Any:
+        return repaired_collision(list(places), *others)
+
     def case(padding: int, t: int, lists: list[list[int]]) -> Case:
-        return Case(
-            f"padding = {padding} and t = {t}",
-            lambda x, size, e, rng: repaired_collision(list(x), size, e, padding, t, rng),
-            {f"places = {places}": places for places in lists},
-            partial(require_law, partial(_collision_law, padding=padding, t=t)),
-            allowed=range(t),
-        )
+        inputs = {f"places = {places}": tuple(places) for places in lists}
+        return case_like(_bucket, listed, inputs, padding=padding, t=t)
 
     possible = [list(places) for size in range(3) for places in product(range(4), repeat=size)]
     if (places := np.asarray(bad_places, dtype=object).tolist()) not in possible:
@@ -92,8 +95,7 @@ def one_hash_for_everybody(expected: Any) -> str:
         sp.S.Zero: "That is the true frequency. With one hash the estimate is biased.",
         f: "That is what GRR's own estimator gives for the bucket. This one uses q = 1/g.",
     }
-    answer = expression(expected, [f, g], [epsilon])
-    require_formula(answer, (g * f - 1) / (g - 1), {f: 0.5, g: 4, epsilon: 1}, [g >= 2], slips)
+    require_formula(expected, (g * f - 1) / (g - 1), {f: 0.5, g: 4, epsilon: 1}, [g >= 2], slips)
     return "Proved: the bias depends neither on ε nor on the number of users."
 
 
@@ -101,8 +103,8 @@ def one_hash_for_everybody(expected: Any) -> str:
 def one_byte(my_t: Any) -> str:
     if (t := number(my_t)) not in range(17, 257):
         raise Wrong("t must be a whole number above ℓ = 16, and at most 256 to fit in one byte.")
-    if (found := 2 * noise(3, 16, t)) > 8:
-        raise Wrong(f"With t = {t:g} the noise is {apart(found, 8)}, which is above 8.")
+    found = 2 * noise(3, 16, t)
+    at_most(found, 8, f"With t = {t:g} the noise is {{}}, which is above 8.")
     if 2 * noise(3, 16, t - 1) <= 8:
         raise Wrong(f"With t = {t:g} the noise is {found:.3f}, but fewer buckets are enough.")
     return f"With t = {t:g} the noise is {found:.3f}, and one bucket fewer is not enough."

@@ -8,14 +8,12 @@ import numpy as np
 import sympy as sp
 from scipy.special import ndtr
 
-from pckv_lib.classroom.exercises.accuracy import require_unbiased
-from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import Case
-from pckv_lib.classroom.exercises.symbolic import apart, expression, number, require_formula
+from pckv_lib.classroom.exercises.accuracy import Noise
+from pckv_lib.classroom.exercises.checking import Wrong, exercise, wrong_about
+from pckv_lib.classroom.exercises.measures import Case, require_fresh_noise
+from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
 from pckv_lib.mechanisms.gaussian import Gaussian, least_delta
 from pckv_lib.theory.symbols import delta, epsilon, epsilon_1
-
-_RELEASES = 100_000
 
 
 @exercise("13.1")
@@ -26,56 +24,30 @@ def curve_of_a_coin(coin_delta: Any) -> str:
         truth - lie: "That is the excess at ε = 0. The allowance is e^ε times the other chance.",
         lie - sp.exp(epsilon) * truth: "That output is below its allowance. Try the other one.",
     }
-    formula, right = expression(coin_delta, [epsilon, epsilon_1]), truth - sp.exp(epsilon) * lie
+    right, at = truth - sp.exp(epsilon) * lie, {epsilon_1: 2, epsilon: 1}
     hint = "How far is the true answer's probability above e^ε times that on the other table?"
-    require_formula(formula, right, {epsilon_1: 2, epsilon: 1}, [epsilon < epsilon_1], slips, hint)
+    require_formula(coin_delta, right, at, [epsilon < epsilon_1], slips, hint)
     return "Proved equal to the least δ, for every ε below ε₁."
 
 
 @exercise("13.2")
 def many_counts_again(release_totals: Callable[..., Any], rng: np.random.Generator) -> str:
-    for totals, budget, slack in (
-        ([40, 25, 0, 0], 1.0, 1e-5),
-        ([7], 0.3, 1e-8),
-        ([3, 3, 0, 12, 5, 9], 10.0, 1e-5),
-    ):
-        try:
-            _require_least_noise(release_totals, np.array(totals, float), budget, slack, rng)
-        except Wrong as wrong:
-            raise Wrong(f"At d = {len(totals)}, ε = {budget:g}, δ = {slack:g}: {wrong}") from None
-    return (
-        "At three settings, the noises look independent and Gaussian, with the least σ to within "
-        "2%. This was sampled, so it is evidence and not proof."
-    )
+    def exact(totals: list[int], budget: float, slack: float) -> bool:
+        def release(x: list[int], size: int, budget: float, rng: Any) -> Any:
+            return release_totals(np.array(x, dtype=float), budget, slack, size, rng)
 
+        d, name = len(totals), "these totals"
+        case = Case("", release, {name: totals}, lambda *_: None, shape=(d,), budgets=(budget,))
+        least = Noise("Normal", np.array(totals), Gaussian(budget, slack, d**0.5).scale, spare=0.02)
+        with wrong_about(f"With d = {d} and δ = {slack:g}"):
+            require_fresh_noise(case, name, rng)
+            return least.require(case, name, budget, rng, size=200_000)
 
-def _require_least_noise(
-    release: Callable[..., Any], totals: Any, budget: float, slack: float, rng: np.random.Generator
-) -> None:
-    """Each test allows 7 standard errors."""
-    d, error = len(totals), 7 / math.sqrt(_RELEASES)
-    case = Case(
-        "",
-        lambda x, size, e, rng: release(x.copy(), e, slack, size, rng),
-        {"these totals": totals},
-        lambda *_: None,
-        shape=(d,),
-    )
-    released, again = (case.outputs("these totals", _RELEASES, budget, rng) for _ in range(2))
-    noise, least = released - totals, Gaussian(budget, slack, math.sqrt(d)).scale
-    if np.array_equal(released, again) or not np.ptp(noise, axis=0).all():
-        raise Wrong(
-            "The noise repeats, or is missing. Draw all of it from the `rng` you are given."
-        )
-    require_unbiased(released, totals, what="release")
-    if np.abs(np.triu(np.corrcoef(noise.reshape(-1, 2 * d).T), 1)).max() > error * math.sqrt(2):
-        raise Wrong("Two numbers share noise. Each needs a draw of its own.")
-    if abs(np.mean((noise / noise.std(axis=0)) ** 4) - 3) > error * math.sqrt(24):
-        raise Wrong("Your noise does not have the Gaussian shape, so the theorem does not apply.")
-    for sigma in noise.std(axis=0):
-        if abs(sigma / least - 1) > error / math.sqrt(2):
-            fault = "too little noise for this promise" if sigma < least else "more than is needed"
-            raise Wrong(f"Your σ is about {sigma:.3g}, and the least is {least:.3g}: {fault}.")
+    settings = ([40, 25, 0, 0], 1.0, 1e-5), ([7], 0.3, 1e-8), ([3, 3, 0, 12, 5, 9], 10.0, 1e-5)
+    noises = "At three settings, the noises {} independent and Gaussian, with the least σ"
+    if all([exact(*setting) for setting in settings]):
+        return f"{noises.format('are')} or at most 2% more. Verified exactly, for two releases."
+    return f"{noises.format('look')} to within 2%. This was sampled, so it is not a proof."
 
 
 @exercise("13.3")
@@ -101,9 +73,8 @@ def guess_against_any(best_guess: Any) -> str:
         odds / (odds + 1) + delta: "That is a bound, but no attacker reaches it. Solve for the "
         "chance after you add the two inequalities.",
     }
-    formula, hint = expression(best_guess, [epsilon, delta]), "Where do the two lines meet?"
-    at = {epsilon: 1, delta: 0.1}
-    require_formula(formula, (odds + delta) / (odds + 1), at, [delta < 1], slips, hint)
+    at, hint = {epsilon: 1, delta: 0.1}, "Where do the two lines meet?"
+    require_formula(best_guess, (odds + delta) / (odds + 1), at, [delta < 1], slips, hint)
     return "Proved equal to the best chance, for every ε and δ."
 
 

@@ -17,7 +17,7 @@ from pckv_lib._types import Floats
 from pckv_lib.analysis import sampled_audit
 from pckv_lib.analysis.outputs import BadOutputs, brief, numbers
 from pckv_lib.analysis.sampled_audit import SampledAudit, Sampler
-from pckv_lib.classroom.exercises.checking import Wrong, refusal_is_wrong
+from pckv_lib.classroom.exercises.checking import Wrong, refusal_is_wrong, wrong_about
 
 FALSE_ALARM = 1e-7
 MIN_DRAWS = 100
@@ -38,9 +38,8 @@ def outputs(
     the values that an entry may take, such as `range(d)` or `(-1, 0, 1)`.
     """
     try:
-        drawn = numbers("its result", sample(x, size, rng), size, shape).copy()
-    except Wrong as wrong:
-        raise Wrong(f"For {_called(x)}: {wrong}") from None
+        with wrong_about(f"For {_called(x)}"):
+            drawn = numbers("its result", sample(x, size, rng), size, shape).copy()
     except BadOutputs as error:
         raise Wrong(f"For {_called(x)}, with size = {size:,}, {error}.") from None
     if allowed is not None and (stray := drawn[~np.isin(drawn, legal := list(allowed))]).size:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from numbers import Real
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pckv_lib.classroom.exercises.checking import Wrong
+from pckv_lib.classroom.exercises.checking import Wrong, wrong_about
 from pckv_lib.classroom.exercises.from_samples import (
     outputs,
     require_new_noise,
@@ -27,7 +28,7 @@ from pckv_lib.classroom.exercises.from_samples import (
 from pckv_lib.classroom.exercises.symbolic import apart
 from pckv_lib.theory import ProofError
 from pckv_lib.theory.laws import law
-from pckv_lib.theory.verifier import Verification, verify
+from pckv_lib.theory.verifier import verify
 
 # Defined in from_samples, and public from here.
 __all__ = ["outputs", "require_private", "require_unbiased", "require_variance"]
@@ -52,20 +53,20 @@ class Case:
 
     def outputs(self, name: str, size: int, epsilon: float, rng: Any) -> NDArray[Any]:
         """A batch of reports, or `Wrong` if it is not `size` possible ones."""
-
-        def sample(name: str, size: int, rng: Any) -> Any:
-            return self.report(self.inputs[name], size, epsilon, rng)
-
-        return outputs(sample, name, size, rng, self.shape, self.allowed)
+        sample = partial(self.report, self.inputs[name], size, epsilon, rng)
+        return outputs(lambda *_: sample(), name, size, rng, self.shape, self.allowed)
 
     def law(self, name: str, epsilon: float, size: int = 1) -> Law | None:
         """The exact law of a batch, with its reports in one row. None if it cannot be read."""
         report, x = self.report, self.inputs[name]
-        try:
-            found = law(lambda rng: np.ravel(report(x, size, epsilon, rng)))
-        except ProofError:
-            return None
-        return {row: float(chance) for row, chance in found.items()}
+        with suppress(ProofError):
+            return flat_law(lambda rng: report(x, size, epsilon, rng))
+        return None
+
+
+def flat_law(function: Callable[[Any], Any]) -> Law:
+    """The exact law of `function(rng)`, with each output as one row."""
+    return {row: float(chance) for row, chance in law(lambda rng: np.ravel(function(rng))).items()}
 
 
 def numbered(what: str, values: Iterable[Any]) -> dict[str, Any]:
@@ -88,10 +89,8 @@ def require_mechanism(cases: Iterable[Case], covering: str, rng: np.random.Gener
     """
     findings = []
     for case in cases:
-        try:
+        with wrong_about(case.setting and f"With {case.setting}"):
             findings.append(_examine(case, rng))
-        except Wrong as wrong:
-            raise Wrong(f"With {case.setting}: {wrong}" if case.setting else wrong) from None
     budgets = " and ".join(f"{budget:g}" for budget in case.budgets)
     tried = f"at ε = {budgets}" if case.any_budget else "at each setting's budget"
     if refusal := next((found for found in findings if isinstance(found, ProofError)), None):
@@ -111,7 +110,7 @@ def _examine(case: Case, rng: np.random.Generator) -> bool | ProofError:
     """What `_verify` found. A leak and its likely cause, wrong noise, are told together."""
     for name in case.inputs:
         case.outputs(name, 500, case.budgets[0], rng)
-    _require_fresh_noise(case, next(iter(case.inputs)), rng)
+    require_fresh_noise(case, next(iter(case.inputs)), rng)
     faults = []
     try:
         found = _verify(case)
@@ -129,7 +128,8 @@ def _examine(case: Case, rng: np.random.Generator) -> bool | ProofError:
     return found
 
 
-def _require_fresh_noise(case: Case, name: str, rng: np.random.Generator) -> None:
+def require_fresh_noise(case: Case, name: str, rng: np.random.Generator) -> None:
+    """Raise `Wrong` if the noise for this input repeats, within a call or between two."""
     once, again = (case.outputs(name, 500, case.budgets[0], rng) for _ in range(2))
     if (once == once[0]).all():
         raise Wrong(
@@ -144,14 +144,17 @@ def _verify(case: Case) -> bool | ProofError:
     report, inputs, pairs = case.report, case.inputs, case.neighbours
 
     def at(budget: float | None) -> None:
-        _require_no_witness(
-            verify(
-                lambda name, epsilon, rng: report(inputs[name], 1, epsilon, rng)[0],
-                inputs,
-                budget,
-                (lambda *pair: pair in pairs) if pairs else None,
+        near = (lambda *pair: pair in pairs) if pairs else None
+        found = verify(lambda x, e, rng: report(inputs[x], 1, e, rng)[0], inputs, budget, near)
+        if w := found.witness:
+            cost, chance = found.cost(w.epsilon), "density" if w.densities else "probability"
+            spends = f"ε = {apart(cost, w.epsilon)}" if cost < inf else "an infinite ε"
+            row = shown(w.report if isinstance(w.report, tuple) else (w.report,))
+            raise Wrong(
+                f"The verifier finds that your mechanism spends {spends} when its budget is "
+                f"{apart(w.epsilon, cost)}: the report {row} has {chance} {w.p:.3g} for {w.x}, "
+                f"but {w.q:.3g} for {w.other}."
             )
-        )
 
     if case.any_budget:
         with suppress(ProofError):
@@ -165,30 +168,11 @@ def _verify(case: Case) -> bool | ProofError:
     return False
 
 
-def _require_no_witness(found: Verification) -> None:
-    if (w := found.witness) is None:
-        return
-    cost = found.cost(w.epsilon)
-    spends = f"ε = {apart(cost, w.epsilon)}" if cost < inf else "an infinite ε"
-    chance = "density" if w.densities else "probability"
-    report = shown(w.report if isinstance(w.report, tuple) else (w.report,))
-    raise Wrong(
-        f"The verifier finds that your mechanism spends {spends} when its budget is "
-        f"{apart(w.epsilon, cost)}: the report {report} has {chance} {w.p:.3g} for {w.x}, "
-        f"but {w.q:.3g} for {w.other}."
-    )
-
-
 def _audit(case: Case, budget: float, rng: np.random.Generator, thorough: bool) -> None:
     """Raise `Wrong` if large batches show a leak. If thorough, an excess of 0.2 is caught."""
     names = list(case.inputs)
     ends = list(dict.fromkeys(names[:2] + names[-2:])) if thorough else [names[0], names[-1]]
     groups: Sequence[Sequence[str]] = case.neighbours or [ends]
+    trials = 50_000 if thorough else 10_000
     for group in groups if thorough else groups[:1]:
-        require_no_leak(
-            lambda name, size, rng: case.outputs(name, size, budget, rng),
-            group,
-            budget,
-            rng,
-            trials=50_000 if thorough else 10_000,
-        )
+        require_no_leak(lambda x, n, r: case.outputs(x, n, budget, r), group, budget, rng, trials)

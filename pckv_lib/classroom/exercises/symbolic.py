@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pckv_lib.classroom.exercises.checking import VARIABLES, Wrong
+from pckv_lib import _checks as check
+from pckv_lib.classroom.exercises.checking import VARIABLES, Wrong, refusal_is_wrong
 from pckv_lib.classroom.exercises.unfinished import POWERS
 from pckv_lib.theory import ProofError, prove, symbols
 
@@ -16,10 +17,10 @@ _HYPERBOLIC = (sp.sinh, sp.cosh, sp.tanh, sp.coth, sp.sech, sp.csch)
 
 
 def expression(
-    answer: Any, needed: Iterable[sp.Symbol] = (), optional: Iterable[sp.Symbol] = ()
+    answer: Any, allowed_symbols: Iterable[sp.Symbol] = (), optional: Iterable[sp.Symbol] = ()
 ) -> sp.Expr:
     """The answer as an exact expression in these symbols, which are matched by name."""
-    needed = list(needed)
+    needed = list(allowed_symbols)
     if isinstance(answer, np.ndarray) and answer.size == 1:
         answer = answer.item()
     if isinstance(answer, list) and len(answer) == 1:  # as sp.solve returns it
@@ -46,12 +47,26 @@ def expression(
     return formula
 
 
-def number(answer: Any) -> float:
+def number(answer: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """The answer as a real number, whether it came from Python, numpy or sympy."""
     value = expression(answer).evalf()
     if not value.is_real:
         raise Wrong(f"Give a real number, not {value.n(4)}.")
+    if not low <= float(value) <= high:
+        raise Wrong(f"Give a number from {low:g} to {high:g}, not {float(value):g}.")
     return float(value)
+
+
+def whole(name: str, answer: Any, most: int = check.MAX_USERS) -> int:
+    """The answer as a whole number from 1 to `most`."""
+    with refusal_is_wrong():
+        return check.whole(name, number(answer), most=most)
+
+
+def at_most(value: float, limit: float, complaint: str) -> None:
+    """Raise `Wrong` if the value is over the limit by more than rounding. It goes in the `{}`."""
+    if value > limit + 1e-9:
+        raise Wrong(complaint.replace("{}", apart(value, limit)))
 
 
 def require_symbols(formula: Any, needed: Iterable[sp.Symbol]) -> None:

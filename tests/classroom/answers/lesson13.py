@@ -1,5 +1,6 @@
 import numpy as np
 import sympy as sp
+from scipy.special import ndtri
 from sympy import exp
 
 import pckv_lib as pk
@@ -25,6 +26,10 @@ def noisy(sigma=least, unit=lambda rng, shape: rng.standard_normal(shape)):
     return release
 
 
+def unreadable(rng, shape):
+    return ndtri(rng.random(shape))
+
+
 ANSWERS = {
     "13.1": Answers(
         right=[p * (1 - exp(epsilon - epsilon_1)), sp.Max(0, p - exp(epsilon) * (1 - p))],
@@ -38,19 +43,28 @@ ANSWERS = {
     "13.2": Answers(
         right=[
             noisy(),
+            noisy(lambda *s: 1.01 * least(*s)),
+            noisy(unit=unreadable),
             lambda t, eps, slack, size, rng: pk.Gaussian(eps, slack, len(t) ** 0.5).release(
                 np.tile(t, (size, 1)), rng
             ),
         ],
         wrong=[
             (noisy(lambda d, *promise: least(1, *promise)), "too little"),
-            (noisy(lambda d, *promise: least(d**2, *promise)), "more than is needed"),
-            (noisy(textbook), "more than is needed"),
+            (noisy(lambda d, *promise: least(d**2, *promise)), "too much"),
+            (noisy(textbook), "too much"),
+            (noisy(lambda *s: 0.9999 * least(*s)), "too little.* 0.9999 times"),
+            (noisy(lambda *s: 0.97 * least(*s), unreadable), "too little"),
+            (noisy(lambda *s: 1.04 * least(*s), unreadable), "too much"),
+            (noisy(unit=lambda rng, shape: rng.uniform(-1, 1, shape) * 3**0.5), "shape"),
             (noisy(lambda *s: min(least(*s), textbook(*s))), "ε = 10.*too little"),
             (noisy(lambda d, eps, slack: least(d, eps, 1e-5)), "δ = 1e-08.*too little"),
             (noisy(unit=lambda rng, shape: rng.normal(size=(shape[0], 1))), "share noise"),
             (noisy(unit=lambda rng, shape: rng.laplace(0, 0.5**0.5, shape)), "shape"),
-            (noisy(unit=lambda _, shape: np.random.default_rng(0).normal(size=shape)), "repeats"),
+            (
+                noisy(unit=lambda _, shape: np.random.default_rng(0).normal(size=shape)),
+                "same noise",
+            ),
         ],
     ),
     "13.3": Answers(

@@ -138,6 +138,9 @@ class Scripted(np.random.Generator):
             self._path.setting.refuse("noise from rng.normal has a guarantee that needs a δ")
         return self._noise("Normal", loc, scale, size)
 
+    def standard_normal(self, size: Any = None) -> Any:  # type: ignore[override]
+        return self.normal(size=size)
+
     def _noise(self, family: str, loc: Any, scale: Any, size: Any) -> Any:
         def one(loc: Any, scale: Any) -> Any:
             if scale < 0:
