@@ -1,19 +1,14 @@
 """Random bits in bulk."""
 
 from math import prod
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pckv_lib._types import Floats, Ints
 
 
-def coins(
-    chance: float,
-    shape: tuple[int, ...],
-    rng: np.random.Generator,
-    out: NDArray[np.bool_] | None = None,
-) -> NDArray[np.bool_]:
+def coins(chance: float, shape: tuple, rng: np.random.Generator, out: Any = None) -> np.ndarray:
     """Independent bits that are True with probability `chance`, like `rng.random(shape) < chance`.
 
     A uniform number's first byte settles the comparison 255 times out of 256, so the rest of it is
@@ -31,15 +26,3 @@ def coins(
 def round_to_sign(values: Floats, rng: np.random.Generator) -> Ints:
     """+1 with probability (1 + v)/2, else -1, so that the expectation is still v."""
     return np.where(rng.random(values.shape) < (1 + values) / 2, 1, -1)
-
-
-def flip_signs(signs: Ints, chance: float, rng: np.random.Generator) -> Ints:
-    """Each sign reversed with probability `chance`."""
-    return np.where(rng.random(signs.shape) < chance, -signs, signs)
-
-
-def other_than(values: Ints, d: int, rng: np.random.Generator) -> Ints:
-    """For each value, one of the other d - 1 in 0..d-1, uniformly."""
-    others = rng.integers(d - 1, size=values.shape)
-    others += others >= values
-    return others
