@@ -160,10 +160,8 @@ def _mean_misses(m: PCKV | Collision, frequency: Floats, error: float, n: Ints) 
     reported, signal = m.b + (m.a - m.b) * w, m.a * (2 * m.p - 1)
     # Go through the likely totals of reports; given the total, those that say +1 are binomial.
     total, weight = _likely(n, reported)
-    samplers, plus = (
-        (total - n * m.b) / (m.a - m.b),
-        (total, (1 + signal * w * mean / reported) / 2),
-    )
+    samplers = (total - n * m.b) / (m.a - m.b)
+    plus = total, (1 + signal * w * mean / reported) / 2
     low, high = ((total + signal * samplers * (mean + side * error)) / 2 for side in (-1, 1))
     within = np.maximum(at_least(np.floor(low) + 1, plus) - at_least(np.ceil(high), plus), 0)
     return 1 - (weight * within).sum(axis=-1)

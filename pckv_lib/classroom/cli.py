@@ -67,13 +67,8 @@ def _parser() -> argparse.ArgumentParser:
         description="Put the lessons in DIR, never over a file that is there, and open the first.",
         epilog="Options after -- go to JupyterLab, as in: pckv-kit start -- --port=8890",
     )
-    start.add_argument(
-        "dir",
-        nargs="?",
-        type=_folder,
-        metavar="DIR",
-        help=f"default: {workspace.FOLDER}/",
-    )
+    default = f"default: {workspace.FOLDER}/"
+    start.add_argument("dir", nargs="?", type=_folder, metavar="DIR", help=default)
     start.add_argument("--no-launch", action="store_true", help="do not start JupyterLab")
     start.add_argument("--solutions", action="store_true", help="add the worked solutions")
     start.set_defaults(run=_start)

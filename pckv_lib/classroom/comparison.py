@@ -36,7 +36,7 @@ def compare(
     frequency, mean = data.frequency[top], data.to_units(data.mean[top])
     edge, sizes = min(1.0, 2 * frequency[0]), data.size_counts
     decimals = max(2, 2 - floor(log10(high - low)))
-    constant = (high - low) / 2 * scores.constant_floor(data.mean[top]) ** 0.5
+    constant = (high - low) / 2 * np.std(data.mean[top])  # the error of the best constant
 
     def in_units(values: Floats) -> list[str]:
         return [f"{value:,.{decimals}f}" for value in values]

@@ -46,13 +46,9 @@ def entries(notebook: NotebookNode) -> list[str]:
     prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     found = [entry for text in prose for entry in paragraphs.entries(text)]
     for output in _pictures(notebook):
-        alt, kind, text = (
-            output.metadata["image/png"]["alt"],
-            "Explorer: ",
-            output.data["text/plain"],
-        )
-        if text.startswith(kind):  # its caption is printed output, and follows the sliders
-            alt = commonprefix([alt, text.removeprefix(kind)])
+        alt, text = output.metadata["image/png"]["alt"], output.data["text/plain"]
+        if text.startswith("Explorer: "):  # its caption is printed output, and follows the sliders
+            alt = commonprefix([alt, text.removeprefix("Explorer: ")])
         found += filter(None, catalogues.sentences(alt))
     return found
 

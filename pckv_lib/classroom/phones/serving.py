@@ -102,17 +102,12 @@ async def _listen(ledger: Ledger, host: str, port: int, names: list[str], langua
     port = sockets[0].getsockname()[1]
     name = f"[{names[0]}]" if ":" in names[0] else names[0]
     students = f"http://{name}:{port}/{ledger.code}"
-    phone = screens.phone(ledger.question, ledger.epsilon, language)
-    projector = screens.projector(
-        ledger.question, ledger.epsilon, students, ledger.secret, language
-    )
+    asked = ledger.question, ledger.epsilon
+    phone = {"ledger": ledger, "page": screens.phone(*asked, language)}
+    wall = {"ledger": ledger, "page": screens.projector(*asked, students, ledger.secret, language)}
     routes: list[Any] = [
-        (f"/{ledger.code}/?", _Students, {"ledger": ledger, "page": phone}),
-        (
-            rf"/{ledger.code}/projector(?:/(\w+))?",
-            _Projector,
-            {"ledger": ledger, "page": projector},
-        ),
+        (f"/{ledger.code}/?", _Students, phone),
+        (rf"/{ledger.code}/projector(?:/(\w+))?", _Projector, wall),
         (f"/{ledger.secret}/(count|estimate)", _Figures, {"ledger": ledger}),
     ]
     ledger.begin(port)

@@ -170,20 +170,10 @@ class Point:
             self.guess[side] = self.value(other)
             return self.value(side) == self.guess[side]
         free = [x for x in sp.ordered((side - other).free_symbols) if x not in self.values]
-        if (
-            self.solving
-            and free
-            and all(x.is_Symbol for x in free)
-            and (side - other).is_polynomial(*free)
-        ):
-            roots = sp.roots(
-                self._fill(side - other, keep=free[:1]),
-                free[0],
-                filter="R",
-                cubics=False,
-                quartics=False,
-            )
-            if roots:
+        solvable = self.solving and free and all(x.is_Symbol for x in free)
+        if solvable and (side - other).is_polynomial(*free):
+            poly = self._fill(side - other, keep=free[:1])
+            if roots := sp.roots(poly, free[0], filter="R", cubics=False, quartics=False):
                 self.guess[free[0]] = self.rng.choice([*sp.ordered(roots)])
                 return self.value(free[0]) in roots
         if isinstance(side, sp.Sum) and len(side.limits) == 1 and not side.has(*INFINITE):

@@ -161,12 +161,9 @@ def _eliminate(known: Known, names: list[int]) -> Point | None:
             if signs == NONZERO and poly.degree(x):
                 return _first(without(poly), Sign(poly, POSITIVE), Sign(poly, NEGATIVE))
         return _fourier_motzkin(known, x)
-    for poly, signs in known.items():
-        if 0 in signs and signs != ZERO and 1 in poly.degrees():
-            return _first(without(poly), Sign(poly, signs - ZERO), Sign(poly, ZERO))
-    for poly, signs in known.items():
-        if 0 in signs and signs != ZERO:
-            return _first(without(poly), Sign(poly, signs - ZERO), Sign(poly, ZERO))
+    if weak := [poly for poly, signs in known.items() if 0 in signs and signs != ZERO]:
+        poly = min(weak, key=lambda poly: 1 not in poly.degrees())
+        return _first(without(poly), Sign(poly, known[poly] - ZERO), Sign(poly, ZERO))
     for poly, x in product(known, names):
         if known[poly] == ZERO and poly.degree(x) == 2:
             return _quadratic(without(poly), poly, x)

@@ -93,16 +93,11 @@ def _substituted(goal: sp.Basic, known: Statements) -> sp.Basic:
     for equation in known:
         if isinstance(equation, sp.Eq):
             for old, new in (equation.args, equation.args[::-1]):
-                scale, old = (
-                    old.as_independent(*BINDERS, as_Add=False)
-                    if old.has(*BINDERS)
-                    else (sp.S.One, old)
-                )
-                if (
-                    isinstance(old, (sp.Symbol, *BINDERS))
-                    and scale.is_positive
-                    and not new.has(old)
-                ):
+                scale = sp.S.One
+                if old.has(*BINDERS):
+                    scale, old = old.as_independent(*BINDERS, as_Add=False)
+                named = isinstance(old, (sp.Symbol, *BINDERS))
+                if named and scale.is_positive and not new.has(old):
                     goal = replace(goal, old, new / scale)
                     break
     return goal
