@@ -8,14 +8,12 @@ import pytest
 import pckv_lib as pk
 from pckv_lib.classroom.exercises import Wrong, checking
 from pckv_lib.classroom.exercises.measures import (
-    Case,
-    numbered,
     outputs,
-    require_mechanism,
     require_private,
     require_unbiased,
     require_variance,
 )
+from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
 
 
 @pytest.fixture

@@ -17,9 +17,9 @@ from scipy.special import bdtr, bdtrc
 
 from pckv_lib._types import Floats
 from pckv_lib.classroom.exercises.checking import Wrong
-from pckv_lib.classroom.exercises.from_samples import TAIL, require_unbiased
-from pckv_lib.classroom.exercises.measures import Case, Law, Row, flat_law, numbered, shown
+from pckv_lib.classroom.exercises.measures import TAIL, require_unbiased
 from pckv_lib.classroom.exercises.symbolic import apart
+from pckv_lib.classroom.exercises.verdicts import Case, Law, Row, flat_law, numbered, shown
 from pckv_lib.theory.engine.tracing.outcomes import Noisy, Tied
 
 Code = Callable[..., Any]

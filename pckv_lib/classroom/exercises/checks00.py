@@ -9,8 +9,8 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, at_most, number, require_formula
+from pckv_lib.classroom.exercises.symbolic import at_least, at_most, number, require_formula
+from pckv_lib.classroom.exercises.verdicts import numbered, require_mechanism
 from pckv_lib.mechanisms import grr
 from pckv_lib.theory.symbols import epsilon
 
@@ -25,11 +25,10 @@ def randomized_response(my_response: Callable[..., Any], rng: np.random.Generato
 @exercise("0.2")
 def snoops_curve(belief: Any) -> str:
     s, odds = sp.Symbol("s", positive=True), sp.exp(epsilon)
-    p = odds / (odds + 1)
+    p, after_no = odds / (odds + 1), s / (s + (1 - s) * odds)
     slips = {
         s * odds / (1 - s): "Those are the snoop's new odds. Now turn them into a probability.",
-        s
-        / (s + (1 - s) * odds): "That belief falls as ε grows. It is the curve for a report of no.",
+        after_no: "That belief falls as ε grows. It is the curve for a report of no.",
         s * p: "That is the chance of a true yes and a report of yes. Now divide by the total "
         "probability of a report of yes.",
     }
@@ -51,15 +50,9 @@ def one_coin(leaky_report: Any, largest_chance: Any) -> str:
     if chance == 1:
         raise Wrong("That is the colleague's scheme, in which a report of no is a giveaway.")
     low, high = sorted((chance, 1 - chance))
-    if low < 1 / 4 - 1e-9:
-        raise Wrong(
-            f"You found the report. But now one report has probability {apart(low, 1 / 4)} under "
-            "a true yes and 0.5 under a true no, which is more than a factor of 2."
-        )
-    if chance < 3 / 4 - 1e-9:
-        raise Wrong(
-            f"A chance of {apart(chance, 3 / 4)} keeps the promise, but so does a larger one."
-        )
+    now = "You found the report. But now one report has probability {} under a true yes"
+    at_least(low, 1 / 4, f"{now} and 0.5 under a true no, which is more than a factor of 2.")
+    at_least(chance, 3 / 4, "A chance of {} keeps the promise, but so does a larger one.")
     return (
         f"A yes now has the ratio {2 * high:.2g} and a no the ratio {0.5 / low:.2g}, so ε = ln 2."
     )

@@ -9,8 +9,8 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import laplace_case
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, wrong_about
-from pckv_lib.classroom.exercises.measures import Case, require_mechanism
 from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
+from pckv_lib.classroom.exercises.verdicts import Case, require_mechanism
 from pckv_lib.data import datasets
 from pckv_lib.mechanisms.laplace import Laplace
 from pckv_lib.theory.symbols import n

@@ -9,13 +9,13 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import laplace_case
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import Case, require_mechanism
 from pckv_lib.classroom.exercises.symbolic import (
     at_most,
     number,
     require_formula,
     require_symbols,
 )
+from pckv_lib.classroom.exercises.verdicts import Case, require_mechanism
 from pckv_lib.theory import ProofError, Step, formulas, prove
 from pckv_lib.theory.symbols import Delta_f, b, d, epsilon, i, k, mu, y
 

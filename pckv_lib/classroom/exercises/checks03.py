@@ -11,8 +11,7 @@ import sympy as sp
 from pckv_lib._types import Floats
 from pckv_lib.classroom.exercises.accuracy import case_like, tally
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.from_samples import require_unbiased, require_variance
-from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
+from pckv_lib.classroom.exercises.measures import require_unbiased, require_variance
 from pckv_lib.classroom.exercises.symbolic import (
     apart,
     at_most,
@@ -20,6 +19,7 @@ from pckv_lib.classroom.exercises.symbolic import (
     number,
     require_formula,
 )
+from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
 from pckv_lib.mechanisms.grr import GRR, grr
 from pckv_lib.theory import formulas
 from pckv_lib.theory.symbols import d, epsilon, f, n, p, q

@@ -11,8 +11,8 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
 from pckv_lib.classroom.exercises.symbolic import at_most, number, require_formula
+from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
 from pckv_lib.mechanisms.unary import UE
 from pckv_lib.theory.symbols import epsilon
 

@@ -10,8 +10,8 @@ import sympy as sp
 from pckv_lib.analysis.composition import compose
 from pckv_lib.classroom.exercises.accuracy import laplace_case
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import require_mechanism
 from pckv_lib.classroom.exercises.symbolic import at_most, number, require_formula
+from pckv_lib.classroom.exercises.verdicts import require_mechanism
 from pckv_lib.theory.symbols import Delta_f, epsilon, k
 
 

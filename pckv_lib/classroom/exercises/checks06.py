@@ -10,8 +10,8 @@ import sympy as sp
 from pckv_lib.analysis.rounds import rounds_error
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import require_mechanism
 from pckv_lib.classroom.exercises.symbolic import apart, require_formula, whole
+from pckv_lib.classroom.exercises.verdicts import require_mechanism
 from pckv_lib.mechanisms.rivals.kvue import KVUE
 from pckv_lib.mechanisms.rivals.privkv import MAX_ROUNDS, PrivKV
 from pckv_lib.theory.symbols import d, epsilon, f, m, mu, n, p, q
@@ -62,10 +62,9 @@ def _require_user(answer: Callable[..., Any], model: Callable[..., int], rng: An
 @exercise("6.4")
 def price_of_many_keys(kvue_variance: Any) -> str:
     odds = sp.exp(epsilon)
-    right = 2 * d * odds / (n * (odds - 1) ** 2)
+    right = d * (one_key := 2 * odds / (n * (odds - 1) ** 2))
     slips = {
-        right
-        / d: "Your variance does not grow with d. How many of the n users report on this key?",
+        one_key: "Your variance does not grow with d. How many of the n users report on this key?",
         right * (odds + 1) / (2 * odds): "A non-holder has two ways of reporting a non-zero state.",
     }
     hint = "Find the variance of y first."

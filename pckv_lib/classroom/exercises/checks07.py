@@ -10,8 +10,8 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import Events, case_like, tally
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
 from pckv_lib.classroom.exercises.symbolic import apart, at_most, require_formula
+from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
 from pckv_lib.data import datasets
 from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR, pckv_grr
@@ -80,11 +80,8 @@ def algorithm_4(corrected: Callable[..., Any]) -> str:
         "a key whose baseline mean is below -1": (0.1, -1.6),
     }
     frequency, mean = np.array(list(cases.values())).T
-    for kind, epsilon, padding, n in (
-        (PCKVGRR, 1, 4, 10_000),
-        (PCKVGRR, 2, 1, 3_000),
-        (PCKVUE, 0.5, 6, 250_000),
-    ):
+    settings = (PCKVGRR, 1, 4, 10_000), (PCKVGRR, 2, 1, 3_000), (PCKVUE, 0.5, 6, 250_000)
+    for kind, epsilon, padding, n in settings:
         m = kind(epsilon, len(cases), padding)
         total = n * (m.b + (m.a - m.b) * frequency / padding)
         gap = n * m.a * (2 * m.p - 1) * frequency * mean / padding

@@ -11,8 +11,8 @@ import sympy as sp
 from pckv_lib.analysis.exact_audit import audit
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
 from pckv_lib.classroom.exercises.symbolic import apart, at_most, number, require_formula
+from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
 from pckv_lib.mechanisms.grr import grr
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.mechanisms.sampling import Pairs
@@ -82,11 +82,9 @@ def borrowed_amplification(ue_split: Callable[..., Any]) -> str:
             raise Wrong(
                 f"{setting}, your split is private but spends only {apart(found.epsilon, budget)}."
             )
+        corner = f"{setting}, your split is on the frontier but not at its corner"
         if (excess := _g(m) / _g(PCKVUE(budget, m.d))) > 1 + 1e-6:
-            raise Wrong(
-                f"{setting}, your split is on the frontier but not at its corner: its g is "
-                f"{apart(excess, 1)} times the least."
-            )
+            raise Wrong(f"{corner}: its g is {apart(excess, 1)} times the least.")
     return "At four settings an exact audit shows that it spends ε, and it is at the corner."
 
 

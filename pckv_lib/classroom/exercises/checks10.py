@@ -13,9 +13,15 @@ from pckv_lib._types import Floats
 from pckv_lib.analysis.exact_audit import audit
 from pckv_lib.analysis.sampled_audit import lower_bound
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.from_samples import require_unbiased, require_variance
-from pckv_lib.classroom.exercises.measures import Case, numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, at_most, expression, require_formula
+from pckv_lib.classroom.exercises.measures import require_unbiased, require_variance
+from pckv_lib.classroom.exercises.symbolic import (
+    apart,
+    at_least,
+    at_most,
+    expression,
+    require_formula,
+)
+from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.theory.symbols import d, ell, epsilon
@@ -140,16 +146,12 @@ def slips_through(sneaky: Any) -> str:
         true = audit(channel).epsilon
     if len(channel) != 2 or channel.shape[1] > 10:
         raise Wrong(f"Use two rows and at most 10 columns; your matrix has shape {channel.shape}.")
-    if true < 5:
-        raise Wrong(f"The exact audit finds ε = {apart(true, 5)}. The goal is at least 5.")
+    at_least(true, 5, "The exact audit finds ε = {}. The goal is at least 5.")
     bound, reports = _typical_audit(channel, 200_000)
     hint = "What must be true of an event for the auditor to learn nothing from it?"
     at_most(bound, 1, f"A typical audit convicts you: reports {reports} show ε ≥ {{}}. {hint}")
-    if bound < 0.9:
-        raise Wrong(
-            f"A typical audit shows only ε ≥ {apart(bound, 0.9)}, so your mechanism does not pass "
-            "for one that uses a budget of 1. Its common reports should be more informative."
-        )
+    weak = "A typical audit shows only ε ≥ {}, so your mechanism does not pass for one that uses"
+    at_least(bound, 0.9, f"{weak} a budget of 1. Its common reports should be more informative.")
     size = "infinite" if true == inf else f"{true:.3f}"
     return f"The true ε is {size}, yet a typical audit shows only ε ≥ {bound:.3f}."
 

@@ -11,8 +11,14 @@ from pckv_lib import _checks as check
 from pckv_lib._types import Floats
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.measures import numbered, require_mechanism
-from pckv_lib.classroom.exercises.symbolic import apart, at_most, number, require_formula, whole
+from pckv_lib.classroom.exercises.symbolic import (
+    at_least,
+    at_most,
+    number,
+    require_formula,
+    whole,
+)
+from pckv_lib.classroom.exercises.verdicts import numbered, require_mechanism
 from pckv_lib.data import datasets
 from pckv_lib.mechanisms.grr import grr
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR
@@ -84,8 +90,8 @@ def false_discoveries(confidence: Any, users: Any) -> str:
     some = "Some key that nobody holds is detected in {}% of runs"
     at_most(100 * any_false, 5, f"{some}: each of the 999 gets its own chance.")
     unheld, held = np.sqrt(PCKVUE(1, 1000).frequency_variance(users, [0, 0.01]))
-    if (power := ndtr((0.01 - ndtri((1 + confidence) / 2) * unheld) / held)) < 0.9:
-        raise Wrong(f"The real key is detected in only {apart(100 * power, 90)}% of runs.")
+    power = ndtr((0.01 - ndtri((1 + confidence) / 2) * unheld) / held)
+    at_least(100 * power, 90, "The real key is detected in only {}% of runs.")
     return f"A false discovery in {any_false:.1%} of runs, and the real key found in {power:.1%}."
 
 
@@ -111,20 +117,15 @@ def deployment(mechanism: Any, users: Any, reports_each: Any) -> str:
     sampling = pilot.frequency * (1 - pilot.frequency) * (1 / users - 1 / MEMBERS)
     variance = scale * error.frequency_variance + sampling
     chance = _within(FREQUENCY_ERROR, error.frequency_bias, variance)
-    if chance[worst := chance.argmin()] < 0.95:
-        raise Wrong(
-            f"The frequency of {pilot.keys[worst]} is close enough in only "
-            f"{apart(100 * chance[worst], 95)}% of runs: its bias is "
-            f"{error.frequency_bias[worst]:.3f}, and its standard deviation "
-            f"{np.sqrt(variance[worst]):.3f}."
-        )
+    worst = chance.argmin()
+    bias, spread = error.frequency_bias[worst], np.sqrt(variance[worst])
+    close = f"The frequency of {pilot.keys[worst]} is close enough in only {{}}% of runs"
+    why = f"its bias is {bias:.3f}, and its standard deviation {spread:.3f}"
+    at_least(100 * chance[worst], 95, f"{close}: {why}.")
     key, years = pilot.keys.index("diabetes"), np.ptp(pilot.value_range) / 2
     members = mechanism.predict(pilot.resample(users, rng=0))
     age = _within(AGE_ERROR / years, members.mean_bias, members.mean_variance)[key]
-    if age < 0.95:
-        raise Wrong(
-            f"The mean age for diabetes is close enough in only {apart(100 * age, 95)}% of runs."
-        )
+    at_least(100 * age, 95, "The mean age for diabetes is close enough in only {}% of runs.")
     return (
         f"A member spends ε = {spent:.3g} a year. By Theorem 4, each frequency is close enough in "
         f"at least {chance.min():.0%} of runs, and the mean age in {age:.0%}."

@@ -10,18 +10,19 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.measures import Case, require_mechanism
 from pckv_lib.classroom.exercises.symbolic import (
     apart,
     at_most,
     number,
     require_formula,
 )
+from pckv_lib.classroom.exercises.verdicts import Case, require_mechanism
 from pckv_lib.mechanisms.hashing.collision import collision
 from pckv_lib.mechanisms.hashing.family import noise
 from pckv_lib.theory.symbols import epsilon, f
 
 g = sp.Symbol("g", integer=True, positive=True)
+_WRONG_Q = "You used GRR's q. Another value is supported with probability 1/g."
 
 
 @exercise("12.1")
@@ -31,7 +32,7 @@ def two_buckets(price: Any) -> str:
     slips = {
         1 / right: "That is OUE's noise divided by this one. Turn it over.",
         (odds + 1) ** 2 / (odds - 1) ** 2: "That is the noise itself. Divide it by OUE's.",
-        sp.Rational(1, 4): "You used GRR's q. Another value is supported with probability 1/g.",
+        sp.Rational(1, 4): _WRONG_Q,
     }
     require_formula(price, right, {epsilon: 1}, slips=slips)
     return "Proved: two buckets are almost as good as OUE only when ε is small."
@@ -48,8 +49,7 @@ def the_collector(olh_estimate: Callable[..., Any], rng: np.random.Generator) ->
         if yours.shape != (d,) or yours.dtype.kind not in "iuf":
             raise Wrong(f"{at}, return one number for each of the {d} values.")
         slips = {
-            "You used GRR's q. Another value is supported with probability 1/g.": (share - lie)
-            / (p - lie),
+            _WRONG_Q: (share - lie) / (p - lie),
             "That is the share of support. Correct it with p and q.": share,
             "Do not clip: an unbiased estimate must sometimes be negative.": right.clip(0, 1),
         }

@@ -10,8 +10,8 @@ from scipy.special import ndtr
 
 from pckv_lib.classroom.exercises.accuracy import Noise
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, wrong_about
-from pckv_lib.classroom.exercises.measures import Case, require_fresh_noise
 from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
+from pckv_lib.classroom.exercises.verdicts import Case, require_fresh_noise
 from pckv_lib.mechanisms.gaussian import Gaussian, least_delta
 from pckv_lib.theory.symbols import delta, epsilon, epsilon_1
 

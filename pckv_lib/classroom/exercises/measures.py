@@ -1,178 +1,200 @@
-"""Whether a student's mechanism is private: verified exactly where its code allows, else audited.
+"""Judging a student's function by its outputs alone: their form, privacy, bias and variance.
 
-A check describes each setting that it tries as a `Case`, and returns `require_mechanism(...)`.
-The audit accuses a right answer with probability below about 1e-7, whatever the seed.
+Each `require_` function raises `Wrong` with the evidence, and accuses a right answer with
+probability below about 1e-7, whatever the seed.
 """
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
-from math import inf
-from numbers import Real
+from collections.abc import Iterable, Mapping
+from math import floor
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtrit
 
-from pckv_lib.classroom.exercises.checking import Wrong, wrong_about
-from pckv_lib.classroom.exercises.from_samples import (
-    outputs,
-    require_new_noise,
-    require_no_leak,
-    require_private,
-    require_unbiased,
-    require_variance,
-)
-from pckv_lib.classroom.exercises.symbolic import apart
-from pckv_lib.theory import ProofError
-from pckv_lib.theory.laws import law
-from pckv_lib.theory.verifier import verify
+from pckv_lib import _checks as check
+from pckv_lib._types import Floats
+from pckv_lib.analysis import sampled_audit
+from pckv_lib.analysis.outputs import BadOutputs, brief, numbers
+from pckv_lib.analysis.sampled_audit import SampledAudit, Sampler
+from pckv_lib.classroom.exercises.checking import Wrong, refusal_is_wrong, wrong_about
 
-# Defined in from_samples, and public from here.
-__all__ = ["outputs", "require_private", "require_unbiased", "require_variance"]
-
-Row = tuple[Any, ...]
-Law = dict[Row, float]  # each report, as a row, and its probability
+FALSE_ALARM = 1e-7
+MIN_DRAWS = 100
+TAIL = 1e-10  # far below FALSE_ALARM: a check makes many tests, and some are only nearly normal
 
 
-@dataclass(frozen=True)
-class Case:
-    """A student's mechanism at one setting, such as one domain size, and what is asked of it."""
+def outputs(
+    sample: Sampler,
+    x: Any,
+    size: int,
+    rng: np.random.Generator,
+    shape: tuple[int, ...] | None = None,
+    allowed: Iterable[float] | None = None,
+) -> NDArray[Any]:
+    """`sample(x, size, rng)` as an array, or `Wrong` if it is not `size` finite outputs.
 
-    setting: str  # "d = 3", or "" if there is only one
-    report: Callable[[Any, int, Any, Any], Any]  # report(x, size, epsilon, rng)
-    inputs: Mapping[str, Any]  # by the names that the feedback gives them
-    accurate: Callable[["Case", float, np.random.Generator], None]  # raises Wrong at a budget
-    neighbours: Sequence[tuple[str, str]] | None = None  # the worst pair first; None for all
-    shape: tuple[int, ...] = ()  # of one report
-    allowed: Sequence[int] | None = None  # the values that an entry of a report may take
-    budgets: tuple[float, ...] = (0.5, 2.0)
-    any_budget: bool = True  # False if `report` ignores epsilon, and is built for the one budget
-
-    def outputs(self, name: str, size: int, epsilon: float, rng: Any) -> NDArray[Any]:
-        """A batch of reports, or `Wrong` if it is not `size` possible ones."""
-        sample = partial(self.report, self.inputs[name], size, epsilon, rng)
-        return outputs(lambda *_: sample(), name, size, rng, self.shape, self.allowed)
-
-    def law(self, name: str, epsilon: float, size: int = 1) -> Law | None:
-        """The exact law of a batch, with its reports in one row. None if it cannot be read."""
-        report, x = self.report, self.inputs[name]
-        with suppress(ProofError):
-            return flat_law(lambda rng: report(x, size, epsilon, rng))
-        return None
-
-
-def flat_law(function: Callable[[Any], Any]) -> Law:
-    """The exact law of `function(rng)`, with each output as one row."""
-    return {row: float(chance) for row, chance in law(lambda rng: np.ravel(function(rng))).items()}
-
-
-def numbered(what: str, values: Iterable[Any]) -> dict[str, Any]:
-    """Inputs named for the feedback: "the value 0", "the value 1", ..."""
-    return {f"{what} {value}": value for value in values}
-
-
-def shown(report: Row) -> str:
-    """A report as a student would write it."""
-    entries = ", ".join(f"{y:zg}" if isinstance(y, Real) else str(y) for y in report)
-    entries = entries.replace("Ellipsis", "any number")
-    return entries if len(report) == 1 else f"[{entries}]"
-
-
-def require_mechanism(cases: Iterable[Case], covering: str, rng: np.random.Generator) -> str:
-    """Raise `Wrong` unless the mechanism is private and accurate in every case.
-
-    Returns a sentence that says how its privacy was checked, `covering` which inputs. The verifier
-    reads a call with `size = 1`, so larger batches are audited whatever it finds.
+    `shape` is that of one output: () for a number, (d,) for a row, None for either. `allowed` lists
+    the values that an entry may take, such as `range(d)` or `(-1, 0, 1)`.
     """
-    findings = []
-    for case in cases:
-        with wrong_about(case.setting and f"With {case.setting}"):
-            findings.append(_examine(case, rng))
-    budgets = " and ".join(f"{budget:g}" for budget in case.budgets)
-    tried = f"at ε = {budgets}" if case.any_budget else "at each setting's budget"
-    if refusal := next((found for found in findings if isinstance(found, ProofError)), None):
-        # The line that the verifier names may be the check's own, and its advice is to audit.
-        reason = re.sub(r"^at line .*?`: ", "", refusal.detail).rpartition(". ")[0]
-        return (
-            f"Its privacy was sampled, not verified: {tried}, an audit of a few inputs found no "
-            f"leak. That is evidence, not proof. The verifier could not decide: {reason}."
+    try:
+        with wrong_about(f"For {_called(x)}"):
+            drawn = numbers("its result", sample(x, size, rng), size, shape).copy()
+    except BadOutputs as error:
+        raise Wrong(f"For {_called(x)}, with size = {size:,}, {error}.") from None
+    if allowed is not None and (stray := drawn[~np.isin(drawn, legal := list(allowed))]).size:
+        raise Wrong(
+            f"For {_called(x)} your function returned {stray[0]:g}, but the only possible values "
+            f"are {brief(legal)}."
         )
-    return (
-        f"Verified exactly over {covering}: a call for one report is private "
-        f"{'for every ε' if all(findings) else tried}. Larger batches were sampled, and agree."
-    )
+    return drawn
 
 
-def _examine(case: Case, rng: np.random.Generator) -> bool | ProofError:
-    """What `_verify` found. A leak and its likely cause, wrong noise, are told together."""
-    for name in case.inputs:
-        case.outputs(name, 500, case.budgets[0], rng)
-    require_fresh_noise(case, next(iter(case.inputs)), rng)
-    faults = []
+def _called(x: Any) -> str:
+    return x if isinstance(x, str) else f"input {brief(x)}"
+
+
+def require_new_noise(once: NDArray[Any], again: NDArray[Any]) -> None:
+    """Raise `Wrong` if two calls gave the same noisy outputs."""
+    if np.array_equal(once, again) and np.count_nonzero(once[1:] != once[:-1]) > 20:
+        raise Wrong(
+            "Two calls of your function gave exactly the same noise, so anyone could subtract "
+            "it. Draw from the `rng` you are given, and make no generator of your own."
+        )
+
+
+def require_private(
+    sample: Sampler,
+    inputs: Iterable[Any] | Mapping[str, Any],
+    epsilon: float,
+    rng: np.random.Generator,
+    *,
+    trials: int = 50_000,
+    shape: tuple[int, ...] | None = None,
+    allowed: Iterable[float] | None = None,
+) -> SampledAudit:
+    """Raise `Wrong` if an audit shows that `sample(x, size, rng)` spends more than `epsilon`.
+
+    Every two of `inputs` must be neighbours; two to four are enough. Pass a dict to name them in
+    the message: {"the table": t, "the smaller table": u}. `shape` and `allowed` are as in
+    `outputs`. A function that seeds its own generator is refused as well.
+
+    At the default `trials` it reliably catches an excess of 0.2 at ε from 0.5 to 2 on a small
+    domain. It can show no ε above about 7, so check at moderate budgets. Passing is evidence, not
+    proof: say "the audit found no leak". Returns the audit, for its `epsilon_lower`.
+    """
+    names, values = sampled_audit.named_inputs(inputs, sampled_audit.MAX_INPUTS)
+    inputs = dict(zip(names, values, strict=True)) if isinstance(inputs, Mapping) else values
+    legal = None if allowed is None else list(allowed)
+    for x in values:
+        require_new_noise(*(outputs(sample, x, 2000, rng, shape, legal) for _ in range(2)))
+    return require_no_leak(sample, inputs, epsilon, rng, trials)
+
+
+def require_no_leak(
+    sample: Sampler, inputs: Iterable[Any], epsilon: float, rng: np.random.Generator, trials: int
+) -> SampledAudit:
+    """The audit alone."""
     try:
-        found = _verify(case)
-        for budget in case.budgets:
-            _audit(case, budget, rng, thorough=isinstance(found, ProofError))
-    except Wrong as leak:
-        faults.append(str(leak))
-    try:
-        for budget in case.budgets:
-            case.accurate(case, budget, rng)
-    except Wrong as inaccurate:
-        faults.append(str(inaccurate))
-    if faults:
-        raise Wrong(" ".join(dict.fromkeys(faults)))
+        found = sampled_audit.audit_sampler(sample, inputs, trials, 1 - FALSE_ALARM, rng)
+    except BadOutputs as error:
+        raise Wrong(f"Your function's result cannot be measured: {error}.") from None
+    if (spent := found.epsilon_lower) > epsilon:
+        down = (floor(spent * 10**k) / 10**k for k in range(1, 9))  # the fewest decimals first
+        least, w = next((rounded for rounded in down if rounded > epsilon), spent), found.witness
+        raise Wrong(
+            f"Sampling shows that your mechanism spends at least ε = {least:g} when its budget is "
+            f"{epsilon:.4g}: {w.event} in {w.hits:,} of {w.trials:,} trials for "
+            f"{_called(w.input)}, but in {w.other_hits:,} for {_called(w.other)}."
+        )
     return found
 
 
-def require_fresh_noise(case: Case, name: str, rng: np.random.Generator) -> None:
-    """Raise `Wrong` if the noise for this input repeats, within a call or between two."""
-    once, again = (case.outputs(name, 500, case.budgets[0], rng) for _ in range(2))
-    if (once == once[0]).all():
+def require_unbiased(
+    draws: ArrayLike,
+    truth: ArrayLike,
+    *,
+    what: str = "estimate",
+    variance: ArrayLike | None = None,
+) -> None:
+    """Raise `Wrong` unless the mean of `draws` is `truth`, to within about 6.5 standard errors.
+
+    `draws` holds independent results, at least 100: numbers, or rows if `truth` is a vector.
+    `what` names them in the message ("Your estimate is biased ..."). A bias of 13 standard errors,
+    13·sqrt(variance/len(draws)), is always caught.
+
+    The standard error comes from the draws, which is safe if they are roughly bell-shaped or number
+    10,000 or more. Give the right answer's `variance` if you know it: the larger of the two is
+    used, which also covers bits that are rarely 1.
+    """
+    values, target = _columns(draws, truth, what)
+    spread = values.var(axis=0, ddof=1)
+    if variance is not None:
+        spread = np.maximum(spread, variance)
+    mean, error = values.mean(axis=0), np.sqrt(spread / len(values))
+    excess = np.abs(mean - target) / (_z(values) * error + 1e-9 * np.abs(target) + 1e-12)
+    if excess[j := int(excess.argmax())] > 1:
+        digits = 4 + int(np.log10(max(abs(target[j] / (mean[j] - target[j])) / 10, 1)))
         raise Wrong(
-            f"For {name}, all 500 reports of one call were the same. Each needs randomness of its "
-            "own."
+            f"Your {what} is biased: over {len(values):,} runs {_subject(values, j)} averages "
+            f"{mean[j]:.{digits}g} where it should average {target[j]:.{digits}g}, and chance "
+            f"explains a gap of only about {error[j]:.2g}."
         )
-    require_new_noise(once, again)
 
 
-def _verify(case: Case) -> bool | ProofError:
-    """True if private for every ε, False if verified at its budgets only, or why it is neither."""
-    report, inputs, pairs = case.report, case.inputs, case.neighbours
+def require_variance(
+    draws: ArrayLike,
+    variance: ArrayLike,
+    *,
+    what: str = "estimate",
+    at_most: bool = False,
+    tolerance: float = 0.0,
+) -> None:
+    """Raise `Wrong` unless `draws` have this (positive) variance, to within sampling error.
 
-    def at(budget: float | None) -> None:
-        near = (lambda *pair: pair in pairs) if pairs else None
-        found = verify(lambda x, e, rng: report(inputs[x], 1, e, rng)[0], inputs, budget, near)
-        if w := found.witness:
-            cost, chance = found.cost(w.epsilon), "density" if w.densities else "probability"
-            spends = f"ε = {apart(cost, w.epsilon)}" if cost < inf else "an infinite ε"
-            row = shown(w.report if isinstance(w.report, tuple) else (w.report,))
-            raise Wrong(
-                f"The verifier finds that your mechanism spends {spends} when its budget is "
-                f"{apart(w.epsilon, cost)}: the report {row} has {chance} {w.p:.3g} for {w.x}, "
-                f"but {w.q:.3g} for {w.other}."
-            )
+    `draws` and `what` are as in `require_unbiased`. With `at_most`, a smaller variance passes, as a
+    design exercise needs. `tolerance` is a further share to allow, such as 0.05, where `variance`
+    is only an approximation.
 
-    if case.any_budget:
-        with suppress(ProofError):
-            at(None)
-            return True
-    try:
-        for budget in case.budgets:
-            at(budget)
-    except ProofError as refusal:
-        return refusal
-    return False
+    Sampling error allows a factor of about exp(9/sqrt(len(draws))) for bell-shaped draws and
+    exp(15/sqrt(len(draws))) for Laplace noise: 1,000 of the former or 3,000 of the latter always
+    expose a factor of 2, and 100,000 of either a factor of 1.1.
+    """
+    values, target = _columns(draws, variance, what)
+    check.positive("variance", target.min())
+    squares = (values - values.mean(axis=0)) ** 2
+    measured = squares.sum(axis=0) / (len(values) - 1)
+    kurtosis = ((squares / np.where(measured > 0, measured, 1)) ** 2).mean(axis=0)
+    # Floored at the normal's, and capped so that a few wild draws cannot excuse themselves.
+    error = np.sqrt(np.clip(kurtosis - 1, 2, max(len(values) / 100, 8)) / len(values))
+    gap = np.log(np.maximum(measured / target, 1e-300))
+    excess = (gap if at_most else np.abs(gap)) / (_z(values) * error + np.log1p(tolerance))
+    if excess[j := int(excess.argmax())] > 1:
+        raise Wrong(
+            f"Your {what} is {'noisier' if gap[j] > 0 else 'less noisy'} than it should be: over "
+            f"{len(values):,} runs {_subject(values, j)} has variance {measured[j]:.3g}, which is "
+            f"{measured[j] / target[j]:.3g} times "
+            f"{'the most allowed' if at_most else 'the right one'}."
+        )
 
 
-def _audit(case: Case, budget: float, rng: np.random.Generator, thorough: bool) -> None:
-    """Raise `Wrong` if large batches show a leak. If thorough, an excess of 0.2 is caught."""
-    names = list(case.inputs)
-    ends = list(dict.fromkeys(names[:2] + names[-2:])) if thorough else [names[0], names[-1]]
-    groups: Sequence[Sequence[str]] = case.neighbours or [ends]
-    trials = 50_000 if thorough else 10_000
-    for group in groups if thorough else groups[:1]:
-        require_no_leak(lambda x, n, r: case.outputs(x, n, budget, r), group, budget, rng, trials)
+def _columns(draws: ArrayLike, target: ArrayLike, what: str) -> tuple[Floats, Floats]:
+    """The draws with a column for each quantity, and the target for each column."""
+    with refusal_is_wrong():
+        values = check.reals(f"Your {what}", draws, -1e70, 1e70)
+    wanted = np.asarray(target, dtype=float)
+    if values.ndim == 0 or len(values) < MIN_DRAWS:
+        raise ValueError(f"draws must hold at least {MIN_DRAWS} results, got shape {values.shape}")
+    if values.ndim > 2 or values.size == 0 or (wanted.ndim and values.shape[1:] != wanted.shape):
+        each = f"have shape {wanted.shape}" if wanted.ndim else "be a number"
+        raise Wrong(f"Your {what} should {each}, but it has shape {values.shape[1:]}.")
+    values = values.reshape(len(values), -1)
+    return values, np.broadcast_to(wanted, values.shape[1:])
+
+
+def _z(values: Floats) -> float:
+    return float(-stdtrit(len(values) - 1, TAIL / 2 / values.shape[1]))
+
+
+def _subject(values: Floats, column: int) -> str:
+    return f"its entry {column}" if values.shape[1] > 1 else "it"

@@ -69,6 +69,11 @@ def at_most(value: float, limit: float, complaint: str) -> None:
         raise Wrong(complaint.replace("{}", apart(value, limit)))
 
 
+def at_least(value: float, limit: float, complaint: str) -> None:
+    """The same, if it is under the limit."""
+    at_most(limit, value, complaint.replace("{}", apart(value, limit)))
+
+
 def require_symbols(formula: Any, needed: Iterable[sp.Symbol]) -> None:
     """Raise `Wrong` if the formula lacks a symbol whose name holds something else by now."""
     used = set(map(str, getattr(formula, "free_symbols", ())))

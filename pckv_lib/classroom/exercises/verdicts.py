@@ -1,0 +1,168 @@
+"""Whether a student's mechanism is private: verified exactly where its code allows, else audited.
+
+A check describes each setting that it tries as a `Case`, and returns `require_mechanism(...)`.
+The audit accuses a right answer with probability below about 1e-7, whatever the seed.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pckv_lib.classroom.exercises.checking import Wrong, wrong_about
+from pckv_lib.classroom.exercises.measures import outputs, require_new_noise, require_no_leak
+from pckv_lib.classroom.exercises.symbolic import apart
+from pckv_lib.theory import ProofError
+from pckv_lib.theory.laws import law
+from pckv_lib.theory.verifier import verify
+
+Row = tuple[Any, ...]
+Law = dict[Row, float]  # each report, as a row, and its probability
+
+
+@dataclass(frozen=True)
+class Case:
+    """A student's mechanism at one setting, such as one domain size, and what is asked of it."""
+
+    setting: str  # "d = 3", or "" if there is only one
+    report: Callable[[Any, int, Any, Any], Any]  # report(x, size, epsilon, rng)
+    inputs: Mapping[str, Any]  # by the names that the feedback gives them
+    accurate: Callable[["Case", float, np.random.Generator], None]  # raises Wrong at a budget
+    neighbours: Sequence[tuple[str, str]] | None = None  # the worst pair first; None for all
+    shape: tuple[int, ...] = ()  # of one report
+    allowed: Sequence[int] | None = None  # the values that an entry of a report may take
+    budgets: tuple[float, ...] = (0.5, 2.0)
+    any_budget: bool = True  # False if `report` ignores epsilon, and is built for the one budget
+
+    def outputs(self, name: str, size: int, epsilon: float, rng: Any) -> NDArray[Any]:
+        """A batch of reports, or `Wrong` if it is not `size` possible ones."""
+        sample = partial(self.report, self.inputs[name], size, epsilon, rng)
+        return outputs(lambda *_: sample(), name, size, rng, self.shape, self.allowed)
+
+    def law(self, name: str, epsilon: float, size: int = 1) -> Law | None:
+        """The exact law of a batch, with its reports in one row. None if it cannot be read."""
+        report, x = self.report, self.inputs[name]
+        with suppress(ProofError):
+            return flat_law(lambda rng: report(x, size, epsilon, rng))
+        return None
+
+
+def flat_law(function: Callable[[Any], Any]) -> Law:
+    """The exact law of `function(rng)`, with each output as one row."""
+    return {row: float(chance) for row, chance in law(lambda rng: np.ravel(function(rng))).items()}
+
+
+def numbered(what: str, values: Iterable[Any]) -> dict[str, Any]:
+    """Inputs named for the feedback: "the value 0", "the value 1", ..."""
+    return {f"{what} {value}": value for value in values}
+
+
+def shown(report: Row) -> str:
+    """A report as a student would write it."""
+    entries = ", ".join(f"{y:zg}" if isinstance(y, Real) else str(y) for y in report)
+    entries = entries.replace("Ellipsis", "any number")
+    return entries if len(report) == 1 else f"[{entries}]"
+
+
+def require_mechanism(cases: Iterable[Case], covering: str, rng: np.random.Generator) -> str:
+    """Raise `Wrong` unless the mechanism is private and accurate in every case.
+
+    Returns a sentence that says how its privacy was checked, `covering` which inputs. The verifier
+    reads a call with `size = 1`, so larger batches are audited whatever it finds.
+    """
+    findings = []
+    for case in cases:
+        with wrong_about(case.setting and f"With {case.setting}"):
+            findings.append(_examine(case, rng))
+    budgets = " and ".join(f"{budget:g}" for budget in case.budgets)
+    tried = f"at ε = {budgets}" if case.any_budget else "at each setting's budget"
+    if refusal := next((found for found in findings if isinstance(found, ProofError)), None):
+        # The line that the verifier names may be the check's own, and its advice is to audit.
+        reason = re.sub(r"^at line .*?`: ", "", refusal.detail).rpartition(". ")[0]
+        return (
+            f"Its privacy was sampled, not verified: {tried}, an audit of a few inputs found no "
+            f"leak. That is evidence, not proof. The verifier could not decide: {reason}."
+        )
+    return (
+        f"Verified exactly over {covering}: a call for one report is private "
+        f"{'for every ε' if all(findings) else tried}. Larger batches were sampled, and agree."
+    )
+
+
+def _examine(case: Case, rng: np.random.Generator) -> bool | ProofError:
+    """What `_verify` found. A leak and its likely cause, wrong noise, are told together."""
+    for name in case.inputs:
+        case.outputs(name, 500, case.budgets[0], rng)
+    require_fresh_noise(case, next(iter(case.inputs)), rng)
+    faults = []
+    try:
+        found = _verify(case)
+        for budget in case.budgets:
+            _audit(case, budget, rng, thorough=isinstance(found, ProofError))
+    except Wrong as leak:
+        faults.append(str(leak))
+    try:
+        for budget in case.budgets:
+            case.accurate(case, budget, rng)
+    except Wrong as inaccurate:
+        faults.append(str(inaccurate))
+    if faults:
+        raise Wrong(" ".join(dict.fromkeys(faults)))
+    return found
+
+
+def require_fresh_noise(case: Case, name: str, rng: np.random.Generator) -> None:
+    """Raise `Wrong` if the noise for this input repeats, within a call or between two."""
+    once, again = (case.outputs(name, 500, case.budgets[0], rng) for _ in range(2))
+    if (once == once[0]).all():
+        raise Wrong(
+            f"For {name}, all 500 reports of one call were the same. Each needs randomness of its "
+            "own."
+        )
+    require_new_noise(once, again)
+
+
+def _verify(case: Case) -> bool | ProofError:
+    """True if private for every ε, False if verified at its budgets only, or why it is neither."""
+    report, inputs, pairs = case.report, case.inputs, case.neighbours
+
+    def at(budget: float | None) -> None:
+        near = (lambda *pair: pair in pairs) if pairs else None
+        found = verify(lambda x, e, rng: report(inputs[x], 1, e, rng)[0], inputs, budget, near)
+        if w := found.witness:
+            cost, chance = found.cost(w.epsilon), "density" if w.densities else "probability"
+            spends = f"ε = {apart(cost, w.epsilon)}" if cost < inf else "an infinite ε"
+            row = shown(w.report if isinstance(w.report, tuple) else (w.report,))
+            raise Wrong(
+                f"The verifier finds that your mechanism spends {spends} when its budget is "
+                f"{apart(w.epsilon, cost)}: the report {row} has {chance} {w.p:.3g} for {w.x}, "
+                f"but {w.q:.3g} for {w.other}."
+            )
+
+    if case.any_budget:
+        with suppress(ProofError):
+            at(None)
+            return True
+    try:
+        for budget in case.budgets:
+            at(budget)
+    except ProofError as refusal:
+        return refusal
+    return False
+
+
+def _audit(case: Case, budget: float, rng: np.random.Generator, thorough: bool) -> None:
+    """Raise `Wrong` if large batches show a leak. If thorough, an excess of 0.2 is caught."""
+    names = list(case.inputs)
+    ends = list(dict.fromkeys(names[:2] + names[-2:])) if thorough else [names[0], names[-1]]
+    groups: Sequence[Sequence[str]] = case.neighbours or [ends]
+    trials = 50_000 if thorough else 10_000
+    for group in groups if thorough else groups[:1]:
+        require_no_leak(lambda x, n, r: case.outputs(x, n, budget, r), group, budget, rng, trials)
