@@ -1,6 +1,6 @@
 """Lesson 7: PCKV's estimates on the diagnoses data, and their errors."""
 
-from itertools import repeat
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,11 +13,9 @@ from pckv_lib.classroom.figures import Draw, explorer, still
 from pckv_lib.classroom.figures.lesson07_path import one_user
 from pckv_lib.data import datasets
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.inference.predictions import frequency_variance
 from pckv_lib.mechanisms.interface.results import KVEstimate
 from pckv_lib.mechanisms.pckv import PCKV
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
-from pckv_lib.mechanisms.sampling import sampling_chances
 
 __all__ = ["bias_and_variance", "estimates_against_truth", "one_user", "spread_against_theory"]
 
@@ -69,11 +67,11 @@ def bias_and_variance(ue: Axes, grr: Axes, /) -> Draw:
     """Frequency error against padding for both mechanisms. The bias falls as the padding grows, the
     noise mostly rises, and their total is least in between.
     """
-    data = datasets.diagnoses().grouped
-    paddings = np.arange(1, data.d + 1)
-    chances = [sampling_chances(data, padding) for padding in paddings.tolist()]
-    w, w2 = (np.array([data.total_by_key(c**k) for c in chances]) / data.n for k in (1, 2))
-    bias = np.sqrt(np.mean((paddings[:, None] * w - data.frequency) ** 2, axis=1))
+    study = datasets.diagnoses()  # its values do not matter here, and without them groups are few
+    data = replace(study, pair_values=0 * study.pair_values).grouped
+    paddings = range(1, data.d + 1)
+    biases = [PCKVUE(1, data.d, padding).predict(data).frequency_bias for padding in paddings]
+    bias = np.sqrt(np.mean(np.square(biases), axis=1))
     axes = {"PCKV-UE": ue, "PCKV-GRR": grr}
     for name, ax in axes.items():
         ax.set(yscale="log", ylim=(3e-5, 2), xlim=(0.5, data.d + 0.5), xticks=paddings)
@@ -88,8 +86,8 @@ def bias_and_variance(ue: Axes, grr: Axes, /) -> Draw:
     ) -> str:
         words = []
         for name, ax in axes.items():
-            made = [MECHANISMS[name](epsilon, data.d, each) for each in paddings.tolist()]
-            noise = np.sqrt(np.mean([*map(frequency_variance, made, repeat(n), w, w2)], axis=1))
+            errors = [MECHANISMS[name](epsilon, data.d, each).predict(data) for each in paddings]
+            noise = np.sqrt([error.frequency_variance.mean() * data.n / n for error in errors])
             total = np.hypot(bias, noise)
             best = total.argmin()
             ax.plot(paddings, noise, **style.look("reference", label="standard deviation"))

@@ -14,7 +14,6 @@ from pckv_lib.classroom.comparison import MECHANISMS
 from pckv_lib.classroom.figures import Draw, explorer, still
 from pckv_lib.data import datasets
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.inference.predictions import frequency_variance
 from pckv_lib.mechanisms.interface.results import KVIntervals
 from pckv_lib.mechanisms.pckv import PCKV
 
@@ -35,16 +34,8 @@ def _population(name: str) -> KVData:
 
 def _frequency_mse(mechanisms: list[PCKV], users: KVData, truth: Floats) -> Floats:
     """Each mechanism's exact baseline error on these users, averaged over the keys."""
-    d, sizes = users.d, np.arange(users.d + 1)
-    cell = np.repeat(users.sizes, users.sizes) * d + users.pair_keys
-    weights = np.repeat(users.weights, users.sizes)
-    held = np.bincount(cell, weights, (d + 1) * d).reshape(d + 1, d) / users.n  # by size and key
-    errors = []
-    for m in mechanisms:
-        chance = 1 / np.maximum(sizes, m.padding)
-        w, w2 = chance @ held, chance**2 @ held
-        errors.append(np.mean((m.padding * w - truth) ** 2 + frequency_variance(m, users.n, w, w2)))
-    return np.array(errors)
+    errors, drift = (m.predict(users) for m in mechanisms), users.frequency - truth
+    return np.mean([(e.frequency_bias + drift) ** 2 + e.frequency_variance for e in errors], axis=1)
 
 
 @explorer()
