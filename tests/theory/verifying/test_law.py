@@ -143,3 +143,10 @@ def test_generated_programs_fit_sampling_and_get_the_verdict_of_their_tables(one
     else:
         assert always.cost(0.8) == pytest.approx(cost, abs=1e-9)
         assert at_number.private or not always.private
+
+
+def test_standard_normal_noise_is_read_like_normal_noise():
+    [[entry]] = pk.law(lambda rng: 3 + 2 * rng.standard_normal(1))
+    assert (entry.centre, entry.scale, entry.family) == (3, 2, "Normal")
+    with pytest.raises(pk.ProofError, match="needs a δ"):
+        pk.verify(lambda x, epsilon, rng: x + rng.standard_normal(), [0, 1])
