@@ -6,6 +6,7 @@ import traceback
 from typing import Any
 
 import ipywidgets as widgets
+from ipywidgets import ValueWidget
 from traitlets import Unicode
 
 from pckv_lib import _display as display
@@ -37,8 +38,9 @@ class Explorer:
 
         pk.Explorer(scene, alt="The Laplace density.", epsilon=[0.5, 1, 2])
 
-    Values are a list, or a range `(low, high, step)` as in ipywidgets. A widget may also be
-    the argument's default. The cell's output stores a still picture, for readers with no kernel.
+    Values are a list, or a range `(low, high, step)` as in ipywidgets. With no keywords, the
+    controls are the widgets that `draw` has as defaults. The cell's output also stores a still
+    picture, for readers with no kernel.
     """
 
     def __init__(
@@ -46,9 +48,9 @@ class Explorer:
     ) -> None:
         self.scene, self.alt = scene, alt
         self.stage = Stage(scene, height)
-        for name, argument in inspect.signature(self.stage.draw).parameters.items():
-            if isinstance(argument.default, widgets.ValueWidget):
-                controls.setdefault(name, argument.default)
+        if not controls:
+            arguments = inspect.signature(self.stage.draw).parameters.values()
+            controls = {a.name: a.default for a in arguments if isinstance(a.default, ValueWidget)}
         self.controls = {name: control_for(name, given) for name, given in controls.items()}
         self.caption = ""
         self.error: Exception | None = None

@@ -112,12 +112,12 @@ def test_the_layout_does_not_drift_over_full_redraws():
     assert live.png == live.set(x="a").set(x="b").png
 
 
-def test_a_widget_may_be_the_default_of_its_argument_unless_a_keyword_replaces_it():
+def test_widgets_among_the_defaults_are_the_controls_only_if_no_others_are_given():
+    slider = controls.slider("a", [1, 2], 2)
+
     def scene(fig):
-        def draw(a: int = controls.slider("a", [1, 2], 2), b: int = controls.slider("b", [3]), c=5):
-            return f"{a} {b} {c}"
+        return lambda a=slider, b=5: f"{type(a).__name__} {b}"
 
-        return draw
-
-    assert pk.Explorer(scene).set(a=1).caption == "1 3 5"
-    assert pk.Explorer(scene, b=[7]).caption == "2 7 5"
+    assert pk.Explorer(scene).controls == {"a": slider}
+    assert pk.Explorer(scene).caption == "int 5"
+    assert pk.Explorer(scene, b=[7]).caption == "SelectionSlider 7"

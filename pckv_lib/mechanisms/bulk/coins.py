@@ -1,14 +1,19 @@
 """Random bits in bulk."""
 
 from math import prod
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pckv_lib._types import Floats, Ints
 
 
-def coins(chance: float, shape: tuple, rng: np.random.Generator, out: Any = None) -> np.ndarray:
+def coins(
+    chance: float,
+    shape: tuple[int, ...],
+    rng: np.random.Generator,
+    out: NDArray[np.bool_] | None = None,
+) -> NDArray[np.bool_]:
     """Independent bits that are True with probability `chance`, like `rng.random(shape) < chance`.
 
     A uniform number's first byte settles the comparison 255 times out of 256, so the rest of it is

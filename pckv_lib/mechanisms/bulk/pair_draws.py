@@ -53,9 +53,8 @@ def ue_reports(m: Chances, flip: float, data: KVData, rng: np.random.Generator) 
         shape = (len(keys), width)
         rows = coins(m.b, shape, rng) * (2 * coins(0.5, shape, rng).view(np.int8) - 1)
         kept = rng.random(len(keys)) < m.a
-        rows[np.arange(len(keys)), keys] = kept * np.where(
-            rng.random(len(keys)) < flip, -signs, signs
-        )
+        signs[rng.random(len(keys)) < flip] *= -1
+        rows[np.arange(len(keys)), keys] = kept * signs
         reports[users] = rows
     return reports
 
