@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
-from scipy.stats import norm
 
 from pckv_lib._types import Floats
 from pckv_lib.classroom import controls, style
@@ -84,8 +83,9 @@ def spread(bell: Axes, errors: Axes, /, truth: Floats, estimates: Floats, varian
     sd, order = np.sqrt(variance), np.argsort(truth)
     theory: dict = {"color": style.BLACK, "label": "theory"}
     bell.hist(estimates[:, top], 35, density=True, color=style.colour("GRR"))
-    x = truth[top] + sd[top] * np.linspace(-4, 4, 161)
-    bell.plot(x, norm.pdf(x, truth[top], sd[top]), **theory)
+    z = np.linspace(-4, 4, 161)
+    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) / sd[top]
+    bell.plot(truth[top] + z * sd[top], density, **theory)
     bell.axvline(truth[top], **style.look("reference", color=style.BLACK, label="true frequency"))
     bell.set(xlabel="estimated frequency", ylabel="density", title="The commonest value")
     errors.plot(truth[order], sd[order], **theory)
