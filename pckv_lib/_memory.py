@@ -3,11 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from math import prod
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import psutil
 
 CHUNK_CELLS = 2**18
@@ -34,11 +32,13 @@ def require(size: float, what: str, way_out: str) -> None:
         )
 
 
-def for_reports(n: int, *width: int, dtype: Any = np.int64) -> np.ndarray:
-    """An array for one report from each of n users, or a refusal at once if it will not fit."""
-    way_out = "use simulate, which draws the same counts without making reports"
-    require(n * prod(width) * np.dtype(dtype).itemsize, f"the reports of {n:,} users", way_out)
-    return np.empty((n, *width), dtype)
+def require_reports(n: int, bytes_each: int) -> None:
+    """Refuse at once if one report for each of n users will not fit."""
+    require(
+        n * bytes_each,
+        f"the reports of {n:,} users",
+        "use simulate, which draws the same counts without making reports",
+    )
 
 
 def require_column(name: str, column: Any) -> None:

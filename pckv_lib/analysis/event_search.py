@@ -7,7 +7,6 @@ merely fits the noise does not win.
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,16 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from pckv_lib._types import Floats
-from pckv_lib.analysis.events import Event, Feature, Mask, Rows, WholeRow, weighted_sum
+from pckv_lib.analysis.events import (
+    Event,
+    Feature,
+    Mask,
+    Rows,
+    WholeRow,
+    difference,
+    entry,
+    weighted_sum,
+)
 from pckv_lib.mechanisms.inference.tails import chance_between
 
 NARROW = 16  # longer rows hardly ever repeat, so they are not looked at as a whole
@@ -68,8 +76,7 @@ class _Search:
     def candidates(self) -> Iterator[Candidate]:
         """The events worth trying, those that are easiest to read first."""
         names = [f"entry {j}" for j in range(self.width)] if self.width > 1 else ["the output"]
-        entries = (Feature(name, itemgetter((..., j)), self.build) for j, name in enumerate(names))
-        scans = list(map(self.scan, entries))
+        scans = [self.scan(Feature(name, entry(j), self.build)) for j, name in enumerate(names)]
         yield from (scan.best() for scan in scans)
         if self.width == 1:
             return
@@ -83,10 +90,9 @@ class _Search:
         if self.width <= NARROW:
             yield self.scan(WholeRow(self.build)).best()
         for i, j in combinations(real, 2) if len(real) <= 4 else pairwise(real):
-            weights = np.zeros(self.width)
-            weights[[i, j]] = 1, -1  # noise that the two entries share cancels
-            gap = Feature(f"entry {i} minus entry {j}", weighted_sum(weights), self.build)
-            yield self.scan(gap).best()
+            yield self.scan(
+                Feature(f"entry {i} minus entry {j}", difference(i, j), self.build)
+            ).best()
 
     def merit(self, hits: ArrayLike, other_hits: ArrayLike, doubt: ArrayLike = 0) -> Floats:
         """Roughly the bound that these counts would give, from Wilson's quick intervals.
@@ -133,12 +139,13 @@ class _Search:
         """Ask for the best events of several entries at once, as long as each one helps."""
         ranked = sorted(scans, key=lambda scan: -scan.merit[first, second])[:_ENTRIES_COMBINED]
         so_far = ranked[0].candidate(first, second)
-        pair = self.compare[first], self.compare[second]
-        inside = np.array([so_far.event.contains(rows) for rows in pair])
+        inside = [so_far.event.contains(self.compare[x]) for x in (first, second)]
         for scan in ranked[1:]:
             event = scan.candidate(first, second).event
-            both = inside & [event.contains(rows) for rows in pair]
-            merit = float(self.merit(*both.sum(axis=1)))
+            both = [
+                inside[i] & event.contains(self.compare[x]) for i, x in enumerate((first, second))
+            ]
+            merit = float(self.merit(*map(np.count_nonzero, both)))
             if merit > so_far.merit:
                 so_far, inside = Candidate(merit, first, second, so_far.event & event), both
                 yield so_far

@@ -42,18 +42,19 @@ class Feature:
 
     def __init__(self, name: str, read: Reader, samples: Sequence[Rows]) -> None:
         self.name, self.read = name, read
-        seen = [np.sort(self._values(rows)) for rows in samples]
+        seen = [self._sorted(rows) for rows in samples]
         pooled = np.sort(np.concatenate(seen))
         starts = np.flatnonzero(np.r_[True, pooled[1:] != pooled[:-1]])
         repeats = np.diff(starts, append=len(pooled))
         common = np.flatnonzero(repeats >= _LEAST_REPEATS)
         common = common[np.argsort(-repeats[common], kind="stable")[:_MOST_VALUES]]
-        self.cuts = np.unique(pooled[np.r_[starts[common], (_QUANTILES * len(pooled)).astype(int)]])
+        self.cuts = pooled[np.r_[starts[common], (_QUANTILES * len(pooled)).astype(int)]]
+        self.cuts = np.unique(self.cuts)
         self.seen = np.array([self._count_sorted(values) for values in seen])
 
     def count(self, rows: Rows) -> Ints:
         """How many of `rows` fall in each cell."""
-        return self._count_sorted(np.sort(self._values(rows)))
+        return self._count_sorted(self._sorted(rows))
 
     def event(self, cells: Mask) -> Event:
         """The event that the number falls in one of `cells`."""
@@ -62,8 +63,11 @@ class Feature:
             values = self._values(rows)
             changes = np.flatnonzero(np.diff(cells))
             if len(changes) > 16:
-                below = self.cuts.searchsorted(values)
-                return cells[below + self.cuts.searchsorted(values, "right")]
+                sides = (
+                    self.cuts.searchsorted(values, "left"),
+                    self.cuts.searchsorted(values, "right"),
+                )
+                return cells[sides[0] + sides[1]]
             inside = np.full(len(values), cells[0])  # the same, by a few quick comparisons
             for cell in changes:
                 cut = self.cuts[cell // 2]
@@ -76,8 +80,13 @@ class Feature:
         values = self.read(rows)  # numpy sorts 32-bit numbers far faster than narrower ones
         return values.astype(np.float32 if values.itemsize <= 2 else np.float64, copy=False)
 
+    def _sorted(self, rows: Rows) -> NDArray[Any]:
+        return np.sort(self._values(rows))
+
     def _count_sorted(self, values: NDArray[Any]) -> Ints:
-        ends = np.c_[values.searchsorted(self.cuts), values.searchsorted(self.cuts, "right")]
+        ends = np.c_[
+            values.searchsorted(self.cuts, "left"), values.searchsorted(self.cuts, "right")
+        ]
         return np.diff(ends.ravel(), prepend=0, append=len(values))
 
     def _describe(self, cells: Mask) -> str:
@@ -90,6 +99,17 @@ class Feature:
         return self._describe_many(chosen, others)
 
     def _describe_many(self, chosen: Ints, others: Ints) -> str:
+        first, last = chosen[0], chosen[-1]
+        if np.any((first < others) & (others < last)):
+            return self._describe_pieces(chosen, others)
+        limits = []
+        if others[0] < first:
+            limits.append(f"{'at least' if first % 2 else 'above'} {self._show((first - 1) // 2)}")
+        if others[-1] > last:
+            limits.append(f"{'at most' if last % 2 else 'below'} {self._show(last // 2)}")
+        return "is " + " and ".join(limits)
+
+    def _describe_pieces(self, chosen: Ints, others: Ints) -> str:
         pieces = np.split(chosen, np.flatnonzero(np.diff(others.searchsorted(chosen))) + 1)
 
         def name(piece: Ints) -> str:
@@ -100,13 +120,6 @@ class Feature:
             high = self._show(last // 2) if last < 2 * len(self.cuts) else "∞"
             return f"in {'[' if first % 2 else '('}{low}, {high}{']' if last % 2 else ')'}"
 
-        if len(pieces) == 1:
-            first, last = chosen[0], chosen[-1]
-            low = f"{'at least' if first % 2 else 'above'} {self._show((first - 1) // 2)}"
-            limits = [low] if others[0] < first else []
-            if others[-1] > last:
-                limits.append(f"{'at most' if last % 2 else 'below'} {self._show(last // 2)}")
-            return "is " + " and ".join(limits)
         if len(pieces) <= _MOST_NAMED:
             return "is " + " or ".join(map(name, pieces))
         commonest = max(pieces, key=lambda piece: self.seen[:, piece].sum())
@@ -137,6 +150,16 @@ class WholeRow(Feature):
         rows = self._samples[int(self.seen[:, 2 * cut + 1].argmax())]
         row = rows[np.argmax(self._values(rows) == self.cuts[cut])]
         return "[" + ", ".join(f"{entry:g}" for entry in row.tolist()) + "]"
+
+
+def entry(column: int) -> Reader:
+    """Reads one entry of each row."""
+    return lambda rows: rows[:, column]
+
+
+def difference(first: int, second: int) -> Reader:
+    """Reads one entry minus another, in which noise that they share cancels."""
+    return lambda rows: rows[:, first].astype(float) - rows[:, second]
 
 
 def weighted_sum(weights: Floats) -> Reader:

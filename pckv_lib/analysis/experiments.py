@@ -70,8 +70,10 @@ def run_experiment(
     For each k in `precision`, `precision_k` is the share of the estimated top k that is right.
     """
     makers, points = _named(mechanisms), _points(grid)
-    repeats = check.whole("repeats", repeats, most=MAX_RUNS // len(points))
-    rng = check.generator(rng)
+    repeats, rng = (
+        check.whole("repeats", repeats, most=MAX_RUNS // len(points)),
+        check.generator(rng),
+    )
     top = None if top is None else check.whole("top", top)
     ks = check.wholes("precision", _listed(precision), 1).tolist()
     source = data if callable(data) else partial(checked_data, data)
@@ -108,8 +110,7 @@ def _scorer(
     chosen = scores.scored_keys(data, top)
     scored = {"frequency": chosen, "mean": chosen[data.frequency[chosen] > 0]}
     truth = {what: getattr(data, what)[keys] for what, keys in scored.items()}
-    # The best constant is the mean of the truth, and its MSE is the variance.
-    fixed = {f"{what}_floor": np.var(truth[what]) for what in scored}
+    fixed = {f"{what}_floor": scores.constant_floor(truth[what]) for what in scored}
     theory = mechanism.predict(data) if own.predicts(mechanism, "predict") else None
     for what, keys in scored.items():
         fixed[f"{what}_theory"] = getattr(theory, f"{what}_mse")[keys].mean() if theory else np.nan
@@ -144,8 +145,7 @@ def _named(mechanisms: Any) -> dict[str, Maker]:
     if isinstance(mechanisms, Mapping):
         named = list(mechanisms.items())
     else:
-        listed = ((getattr(_bare(maker), "__name__", ""), maker) for maker in _listed(mechanisms))
-        named = [(re.sub("PCKV(?=UE|GRR)", "PCKV-", name), maker) for name, maker in listed]
+        named = [(_name(maker), maker) for maker in _listed(mechanisms)]
     for _, maker in named:
         if not callable(maker):
             raise TypeError(
@@ -158,6 +158,10 @@ def _named(mechanisms: Any) -> dict[str, Maker]:
             f"got {[name for name, _ in named]}"
         )
     return dict(named)
+
+
+def _name(maker: Any) -> str:
+    return re.sub("PCKV(?=UE|GRR)", "PCKV-", getattr(_bare(maker), "__name__", ""))
 
 
 def _bare(maker: Any) -> Any:

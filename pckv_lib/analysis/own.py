@@ -39,13 +39,15 @@ def collector(m: Any, method: str | None = None) -> tuple[Collect, bool]:
         )
 
     def by_steps(data: KVData, rng: np.random.Generator, **how: str) -> KVEstimate:
+        if isinstance(m, KeyValueMechanism):
+            return m.estimate(m.simulate(data, rng), **how)
         reports = one_by_one(m, each_set(data), data.n, rng)
         return m.estimate(m.aggregate(reports) if hasattr(m, "aggregate") else reports, **how)
 
     # An inherited `collect` only hands the method on, so there `estimate` decides.
-    stepwise = not whole or getattr(m.collect, "__func__", None) is KeyValueMechanism.collect
+    stepwise = not whole or (isinstance(m, KeyValueMechanism) and is_built_in(m.collect))
     how = accepted(m.estimate if stepwise else m.collect, {"method": method}) if method else {}
-    return partial(m.collect if whole else by_steps, **how), bool(how)
+    return partial(by_steps if stepwise else m.collect, **how), bool(how)
 
 
 def accepted(function: Callable[..., Any], settings: dict[str, Any]) -> dict[str, Any]:

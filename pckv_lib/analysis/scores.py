@@ -1,4 +1,4 @@
-"""Which keys are the most frequent, truly and by an estimate."""
+"""How good an estimate is, and how good one could be without asking anybody."""
 
 import numpy as np
 
@@ -10,6 +10,11 @@ from pckv_lib.data.kvdata import KVData
 def scored_keys(data: KVData, top: int | None = None) -> Ints:
     """The `top` truly most frequent keys, or all of them, the most frequent first."""
     return np.argsort(-data.frequency, kind="stable")[:top]
+
+
+def constant_floor(truth: Floats) -> float:
+    """The MSE of answering every key with the best single number: the variance of the truth."""
+    return float(np.var(truth))
 
 
 def most_frequent(estimate: Floats, k: int, rng: Rng = None) -> Ints:

@@ -1,5 +1,6 @@
 """An explorer of PCKV against the truth, on any data and in that data's own units."""
 
+from collections.abc import Callable
 from math import floor, log10
 from typing import Any
 
@@ -24,7 +25,12 @@ _PADDINGS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100, 200, 500, 1000)
 
 @explorer(sharey=True)
 def compare(
-    left: Axes, right: Axes, /, data: KVData, epsilon: float = 2.0, show_table: Any = None
+    left: Axes,
+    right: Axes,
+    /,
+    data: KVData,
+    epsilon: float = 2.0,
+    show_table: Callable[[str], Any] | None = None,
 ) -> Draw:
     """True and estimated frequency and mean of the most frequent keys, one row for each.
 
@@ -38,7 +44,7 @@ def compare(
     frequency, mean = data.frequency[top], data.to_units(data.mean[top])
     edge, sizes = min(1.0, 2 * frequency[0]), data.size_counts
     decimals = max(2, 2 - floor(log10(high - low)))
-    constant = (high - low) / 2 * np.std(data.mean[top])  # the error of the best constant
+    constant = (high - low) / 2 * scores.constant_floor(data.mean[top]) ** 0.5
 
     def in_units(values: Floats) -> list[str]:
         return [f"{value:,.{decimals}f}" for value in values]

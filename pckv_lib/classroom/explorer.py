@@ -6,7 +6,6 @@ import traceback
 from typing import Any
 
 import ipywidgets as widgets
-from ipywidgets import ValueWidget
 from traitlets import Unicode
 
 from pckv_lib import _display as display
@@ -50,7 +49,9 @@ class Explorer:
         self.stage = Stage(scene, height)
         if not controls:
             arguments = inspect.signature(self.stage.draw).parameters.values()
-            controls = {a.name: a.default for a in arguments if isinstance(a.default, ValueWidget)}
+            controls = {
+                a.name: a.default for a in arguments if isinstance(a.default, widgets.ValueWidget)
+            }
         self.controls = {name: control_for(name, given) for name, given in controls.items()}
         self.caption = ""
         self.error: Exception | None = None

@@ -44,11 +44,8 @@ def plot_errors(results: pd.DataFrame, x: str = "epsilon", theory: bool = True) 
         shown = np.concatenate([runs[f"{what}_mse"], floor])
         shown = shown[shown > 1e-30] if (shown > 1e-30).any() else np.ones(1)
         ax.set(ylim=(shown.min() / 2, shown.max() * 3), yscale="log", ylabel=label)
-        for name, look in looks(runs.mechanism.unique()).items() if theory else ():
-            own = runs[runs.mechanism == name].filter(["_x", f"{what}_theory"])
-            if (curve := own.groupby("_x").mean().dropna()).size:
-                ax.plot([], [], color=style.BLACK, linewidth=0.7, label="thin lines: theory")
-                ax.plot(curve, color=look["color"], linewidth=0.7)
+        if theory and f"{what}_theory" in runs:
+            _theory(ax, runs, f"{what}_theory")
     return Picture(fig, _alt("Mean squared error of frequencies and of means", runs, x))
 
 
@@ -104,6 +101,14 @@ def _curves(ax: Axes, runs: pd.DataFrame, x: str, column: str) -> None:
         ax.set_xticks(ticks.index, [style.literal(tick) for tick in ticks])
     elif runs.attrs["log"] and len(ticks) <= 7 and ticks.max() < 10**4:
         style.ticks(ax.xaxis, ticks)
+
+
+def _theory(ax: Axes, runs: pd.DataFrame, column: str) -> None:
+    for name, look in looks(runs.mechanism.unique()).items():
+        curve = runs[runs.mechanism == name].groupby("_x")[column].mean().dropna()
+        if len(curve):
+            ax.plot([], [], color=style.BLACK, linewidth=0.7, label="thin lines: theory")
+            ax.plot(curve, color=look["color"], linewidth=0.7)
 
 
 def _checked(results: Any, x: str, needed: list[str]) -> pd.DataFrame:

@@ -24,15 +24,20 @@ def checkout() -> Path | None:
     return None
 
 
+def default_folder() -> Path:
+    """Where the lessons go when no folder is named."""
+    return (checkout() or Path()) / FOLDER
+
+
 def nearest_folder() -> Path:
     """The current folder if it holds lessons, and otherwise the default one."""
-    return Path() if any(Path().glob("[0-9][0-9]_*.ipynb")) else (checkout() or Path()) / FOLDER
+    return Path() if any(Path().glob("[0-9][0-9]_*.ipynb")) else default_folder()
 
 
 def place_lessons(folder: Path | None, solutions: bool = False, language: str = "en") -> Path:
     """Add the missing lessons to the folder, or to the default one, and return where they are."""
     root = None if folder else checkout()
-    folder = _folder_for(language, folder or (root or Path()) / FOLDER)
+    folder = _folder_for(language, folder or default_folder())
     lessons = root / "notebooks" if root else sources.lessons_directory()
     work = _work_in(lessons) if root and language == "en" else []
     paths = [*lessons.glob("*.ipynb"), *(lessons.glob("solutions/*.ipynb") if solutions else [])]

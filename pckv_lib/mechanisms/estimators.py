@@ -14,7 +14,7 @@ def calibrate(m: Chances, counts: KVCounts) -> tuple[Floats, Floats]:
     return samplers, sign_sum
 
 
-def ratio(top: Floats, bottom: np.ndarray, otherwise: float | Floats = 0.0) -> Floats:
+def ratio(top: Floats, bottom: Floats, otherwise: float | Floats = 0.0) -> Floats:
     """top/bottom, or `otherwise` where there is nothing to divide by."""
     return np.divide(top, bottom, out=np.zeros(np.shape(top)) + otherwise, where=bottom != 0)
 

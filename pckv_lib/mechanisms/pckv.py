@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from pckv_lib import _checks as check
 from pckv_lib import _display as display
-from pckv_lib._types import Floats
+from pckv_lib._types import Floats, Rng
 from pckv_lib.data.kvdata import KVData, checked_data
 from pckv_lib.mechanisms import estimators
 from pckv_lib.mechanisms.inference import predictions
@@ -122,6 +122,11 @@ class PCKV(KeyValueMechanism):
         """
         found = intervals(self, self._counts(counts), confidence)
         return replace(found, notes=(*counts.notes, *found.notes))
+
+    def collect(self, data: KVData, rng: Rng = None, method: str | None = None) -> KVEstimate:
+        """Simulate, then estimate, by `method` if one is given."""
+        counts = self.simulate(data, rng)
+        return self.estimate(counts) if method is None else self.estimate(counts, method)
 
     def frequency_variance(self, n: int, frequency: ArrayLike = 0.0) -> Floats:
         """The exact variance of the baseline frequency, if no set is longer than the padding."""

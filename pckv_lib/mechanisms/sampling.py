@@ -29,7 +29,8 @@ def sample_pair(pairs: Pairs, d: int, padding: int, rng: np.random.Generator) ->
 def pad_and_sample(data: KVData, padding: int, rng: Rng = None) -> tuple[Ints, Ints]:
     """Each user's sampled key (d and up are dummies) and its value rounded to +1 or -1."""
     data, padding = checked_data(data), check.whole("padding", padding)
-    keys, signs = memory.for_reports(data.n, 2).reshape(2, -1)
+    memory.require_reports(data.n, 16)
+    keys, signs = np.empty((2, data.n), dtype=np.int64)
     for users, some_keys, some_signs in sample_in_chunks(data, padding, check.generator(rng)):
         keys[users], signs[users] = some_keys, some_signs
     return keys, signs

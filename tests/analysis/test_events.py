@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from pckv_lib.analysis.events import Feature
+from pckv_lib.analysis.events import Feature, entry
 
 
 def event_of(values, lowest_gap=False, highest_gap=False, extra=()):
     """The event that a digit is one of `values`. Each of `extra` is seen too rarely to be a cut."""
     sample = np.r_[np.repeat(np.arange(10.0), 10_000 + np.arange(10)), extra][:, None]
-    feature = Feature("the output", lambda rows: rows[:, 0], [sample])
+    feature = Feature("the output", entry(0), [sample])
     cells = np.zeros(21, dtype=bool)
     cells[2 * np.array(values) + 1] = True
     cells[0], cells[-1] = lowest_gap, highest_gap

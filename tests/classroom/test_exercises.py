@@ -17,7 +17,7 @@ from tests.classroom.answers import Several
 
 SEEDS = range(1, 1 + int(os.environ.get("PCKV_SEEDS", "1")))
 # All that ask for a mechanism but 10.3, whose clamped noise the verifier cannot read.
-VERIFIED = re.findall(r"\S+", "0.1 1.2 1.3 2.4 3.2 3.3 4.2 4.3 5.2 6.2 6.3 7.2 8.2 11.2 12.3 13.2")
+VERIFIED = "0.1 1.2 1.3 2.4 3.2 3.3 4.2 4.3 5.2 6.2 6.3 7.2 8.2 11.2 12.3 13.2".split()  # noqa: SIM905
 LESSONS = {path.name[:2]: sources.read(path) for path in sources.source_files()}
 
 

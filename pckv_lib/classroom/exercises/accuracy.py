@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, cycle, product
 from math import isclose, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,8 +25,22 @@ from pckv_lib.theory.engine.tracing.outcomes import Noisy, Tied
 Code = Callable[..., Any]
 Events = Mapping[str, Callable[[Row], bool]]
 _TIED = "Two numbers share noise, so one can cancel the other's. Each needs independent noise."
-# For noise X of scale 1: its name, E|X| and E[X²].
-_FAMILIES = {"Laplace": ("Laplace", 1, 2), "Normal": ("Gaussian", sqrt(2 / np.pi), 1)}
+
+
+class Family(NamedTuple):
+    """Noise X whose scale is the `power`-th root of the mean of Y = |X|^power."""
+
+    name: str
+    power: int
+    shape: float  # E[Y²] / E[Y]²
+    scale_error: float  # the relative standard errors of the two, times √draws
+    shape_error: float
+
+
+_FAMILIES = {
+    "Laplace": Family("Laplace", 1, 2, 1, 1),
+    "Normal": Family("Gaussian", 2, 3, sqrt(1 / 2), sqrt(24) / 3),
+}
 
 
 def case_like(
@@ -37,27 +51,35 @@ def case_like(
     They are called as `model(x, epsilon, *setting, rng)` and `answer(x, size, epsilon, *setting,
     rng)`. `events(x)` names sets of reports that explain a difference better than one report does.
     """
-    reports = [y for x in inputs.values() for y in _law(model, x, 0.5, *setting.values())]
-    named = ", ".join(f"{name} = {value:g}" for name, value in setting.items())
+
+    def right(x: Any, epsilon: float) -> Law:
+        return law_of(model, x, epsilon, *setting.values())
+
+    reports = [y for x in inputs.values() for y in right(x, Case.budgets[0])]
     return Case(
-        " and ".join(named.rsplit(", ", 1)),
+        " and ".join(f"{name} = {value:g}" for name, value in setting.items()),
         lambda x, size, e, rng: answer(x, size, e, *setting.values(), rng),
         inputs,
-        partial(_require_law, lambda x, e: _law(model, x, e, *setting.values()), events),
+        partial(require_law, right, events=events),
         shape=np.squeeze(reports[0]).shape,
         allowed=np.unique(reports).tolist(),
     )
 
 
 @cache
-def _law(model: Code, *arguments: Any) -> Law:
+def law_of(model: Code, *arguments: Any) -> Law:
+    """The exact law of `model(*arguments, rng)`."""
     return flat_law(partial(model, *arguments))
 
 
-def _require_law(
-    model: Callable[..., Law], events: Callable[[Any], Events], case: Case, epsilon: float, rng: Any
+def require_law(
+    model: Callable[[Any, float], Law],
+    case: Case,
+    epsilon: float,
+    rng: np.random.Generator,
+    events: Callable[[Any], Events] = lambda x: {},
 ) -> None:
-    """Raise `Wrong` unless each input is reported as the model reports it.
+    """Raise `Wrong` unless each input x is reported by the law `model(x, epsilon)`.
 
     The law of one report is compared exactly at the case's first budget, where the code allows.
     Batches are always sampled, since `size` may change what the code does.
@@ -181,20 +203,20 @@ class Noise:
 
     def _require_draws(self, draws: Floats, what: str, centre: float, scale: float) -> None:
         """The same, as far as a sample can show it."""
-        sizes, (_, mean, square) = np.abs(draws - centre), _FAMILIES[self.family]
-        error = 7 / sqrt(len(draws))  # seven standard errors, or more, of each ratio below
+        family, error = _FAMILIES[self.family], 7 / sqrt(len(draws))
+        sizes = np.abs(draws - centre) ** family.power
         if bare := np.count_nonzero(sizes == 0):
             raise Wrong(f"Your {what} was without noise in {bare:,} of {len(draws):,} releases.")
         require_unbiased(draws, centre, what=what)
-        yours = sizes.mean() / mean
-        shaped = abs(np.mean(sizes**2) / (square * yours**2) - 1) <= error
-        self._require_noise(what, shaped, yours, scale, error)
+        shape, yours = np.mean(sizes**2) / sizes.mean() ** 2, sizes.mean() ** (1 / family.power)
+        shaped = abs(shape / family.shape - 1) <= error * family.shape_error
+        self._require_noise(what, shaped, yours, scale, error * family.scale_error)
 
     def _require_noise(
         self, what: str, shaped: bool, yours: float, needed: float, error: float
     ) -> None:
         if not shaped:
-            family = _FAMILIES[self.family][0]
+            family = _FAMILIES[self.family].name
             raise Wrong(f"The noise in your {what} lacks the {family} distribution's shape.")
         if not -error <= yours / needed - 1 <= max(error, self.spare):
             times = apart(yours / needed, 1, 2)

@@ -9,7 +9,13 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.symbolic import at_least, at_most, number, require_formula
+from pckv_lib.classroom.exercises.symbolic import (
+    ROUNDING,
+    at_least,
+    at_most,
+    number,
+    require_formula,
+)
 from pckv_lib.classroom.exercises.verdicts import numbered, require_mechanism
 from pckv_lib.mechanisms import grr
 from pckv_lib.theory.symbols import epsilon
@@ -51,8 +57,10 @@ def one_coin(leaky_report: Any, largest_chance: Any) -> str:
         raise Wrong("That is the colleague's scheme, in which a report of no is a giveaway.")
     low, high = sorted((chance, 1 - chance))
     now = "You found the report. But now one report has probability {} under a true yes"
-    at_least(low, 1 / 4, f"{now} and 0.5 under a true no, which is more than a factor of 2.")
-    at_least(chance, 3 / 4, "A chance of {} keeps the promise, but so does a larger one.")
+    at_least(
+        low, 1 / 4, f"{now} and 0.5 under a true no, which is more than a factor of 2.", ROUNDING
+    )
+    at_least(chance, 3 / 4, "A chance of {} keeps the promise, but so does a larger one.", ROUNDING)
     return (
         f"A yes now has the ratio {2 * high:.2g} and a no the ratio {0.5 / low:.2g}, so ε = ln 2."
     )
@@ -65,6 +73,11 @@ def plan_a_survey(budget: Any, people: Any) -> str:
         raise Wrong(f"The sponsor pays for a whole number of people from 1 to 9,000, not {n:g}.")
     belief = math.exp(spent) / (math.exp(spent) + 9)
     margin = 196 * math.sqrt(grr.GRR(spent, 2).variance(int(n)))
-    at_most(100 * belief, 25, "The board objects: a yes takes the snoop from 10% to {}%.")
-    at_most(margin, 2, "The board is content, but the margin is {} points, more than 2.")
+    at_most(
+        100 * belief,
+        25,
+        "The board objects: a yes takes the snoop from 10% to {}%.",
+        100 * ROUNDING,
+    )
+    at_most(margin, 2, "The board is content, but the margin is {} points, more than 2.", ROUNDING)
     return f"The snoop reaches at most {belief:.1%}, and the margin is {margin:.2f} points."

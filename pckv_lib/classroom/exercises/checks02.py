@@ -10,6 +10,7 @@ import sympy as sp
 from pckv_lib.classroom.exercises.accuracy import laplace_case
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
 from pckv_lib.classroom.exercises.symbolic import (
+    ROUNDING,
     at_most,
     number,
     require_formula,
@@ -82,7 +83,7 @@ def half_the_noise(really_spends: Any, interval: Any) -> str:
         raise Wrong("That interval has probability 0 on both tables. It needs low < high.")
     here, there = (_log_chance(2 * (low - answer), 2 * (high - answer)) for answer in (0, 1))
     ratio = f"Your interval is {math.exp(abs(here - there)):.2f} times as likely on one table"
-    if abs(here - there) <= 1 + 1e-9:
+    if abs(here - there) <= 1 + ROUNDING:
         raise Wrong(f"The cost is right. {ratio}, which ε = 1 allows. Where is the loss largest?")
     return f"{ratio}, and ε = 1 allows only {math.e:.2f}."
 
@@ -117,8 +118,8 @@ def two_scales(b_count: Any, b_total: Any) -> str:
         raise Wrong("Both scales must be above 0.")
     spent = 1 / scales["count"] + 80 / scales["total"]
     both = "A person who earns 80 moves both numbers at once"
-    at_most(spent, 1, both + ", and the loss reaches {}, more than 1.")
+    at_most(spent, 1, both + ", and the loss reaches {}, more than 1.", ROUNDING)
     for name, most in (("count", 10), ("total", 140)):
         noisy = f"the {name}'s noise has standard deviation {{}}, more than {most}."
-        at_most(math.sqrt(2) * scales[name], most, f"It is private, but {noisy}")
+        at_most(math.sqrt(2) * scales[name], most, f"It is private, but {noisy}", ROUNDING)
     return f"The pair spends ε = {spent:.3f}, and both numbers are accurate enough."

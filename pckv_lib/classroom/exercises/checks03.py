@@ -13,6 +13,7 @@ from pckv_lib.classroom.exercises.accuracy import case_like, tally
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
 from pckv_lib.classroom.exercises.measures import require_unbiased, require_variance
 from pckv_lib.classroom.exercises.symbolic import (
+    ROUNDING,
     apart,
     at_most,
     expression,
@@ -131,7 +132,7 @@ def smallest_budget(budget: Any) -> str:
 
     hint = " The variance depends on f." if GRR(budget, 12).variance(20_000) <= 1e-4 else ""
     some = f"At ε = {budget:g} some allowed frequency has a standard error of {{}}"
-    at_most(worst_error(budget), 0.01, f"{some}, which is too large.{hint}")
+    at_most(worst_error(budget), 0.01, f"{some}, which is too large.{hint}", 0.01 * ROUNDING)
     if worst_error(budget / 1.05) < 0.01:
         raise Wrong(
             f"ε = {budget:g} has a standard error of only {worst_error(budget):.3g}: a budget over "

@@ -11,7 +11,7 @@ import sympy as sp
 
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.symbolic import at_most, number, require_formula
+from pckv_lib.classroom.exercises.symbolic import ROUNDING, at_most, number, require_formula
 from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
 from pckv_lib.mechanisms.unary import UE
 from pckv_lib.theory.symbols import epsilon
@@ -69,8 +69,10 @@ def short_messages(my_p: Any, my_q: Any) -> str:
     with refusal_is_wrong("That is not a usable unary encoding: "):
         ue = UE(p, q, 1000)
     ones, standard_error = p + 999 * q, float(np.sqrt(ue.variance(100_000)))
-    at_most(ue.epsilon, 2, "Your encoding spends ε = {}, which is over the budget of 2.")
-    at_most(ones, 50, "A report has {} ones on average, more than 50. The own bit counts too.")
+    at_most(ue.epsilon, 2, "Your encoding spends ε = {}, which is over the budget of 2.", ROUNDING)
+    at_most(
+        ones, 50, "A report has {} ones on average, more than 50. The own bit counts too.", ROUNDING
+    )
     at_most(standard_error, 0.0032, "The standard error is {}, more than 0.0032.")
     return f"ε = {ue.epsilon:.2f}, {ones:.1f} ones a report, standard error {standard_error:.4f}."
 

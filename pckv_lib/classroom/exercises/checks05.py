@@ -10,7 +10,7 @@ import sympy as sp
 from pckv_lib.analysis.composition import compose
 from pckv_lib.classroom.exercises.accuracy import laplace_case
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.symbolic import at_most, number, require_formula
+from pckv_lib.classroom.exercises.symbolic import ROUNDING, at_most, number, require_formula
 from pckv_lib.classroom.exercises.verdicts import require_mechanism
 from pckv_lib.theory.symbols import Delta_f, epsilon, k
 
@@ -82,7 +82,12 @@ def slack_for_two_answers(least_slack: Any) -> str:
 def daily_budget(daily: Any) -> str:
     daily = number(daily, 1e-6, 50)
     noise, total = sqrt(2) / daily, compose(daily, 365, 1e-6, "optimal")
-    at_most(total, 2, "Even by the tightest theorem, the year costs ε′ = {}, over 2.")
+    at_most(total, 2, "Even by the tightest theorem, the year costs ε′ = {}, over 2.", ROUNDING)
     spare = f"By the tightest theorem your year costs only ε′ = {total:.3g}."
-    at_most(noise, 70, "Private enough, but the noise has standard deviation {}, over 70. " + spare)
+    at_most(
+        noise,
+        70,
+        "Private enough, but the noise has standard deviation {}, over 70. " + spare,
+        ROUNDING,
+    )
     return f"The year is ({total:.2f}, 1e-6)-DP, and the noise has standard deviation {noise:.0f}."

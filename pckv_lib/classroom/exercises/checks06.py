@@ -62,7 +62,8 @@ def _require_user(answer: Callable[..., Any], model: Callable[..., int], rng: An
 @exercise("6.4")
 def price_of_many_keys(kvue_variance: Any) -> str:
     odds = sp.exp(epsilon)
-    right = d * (one_key := 2 * odds / (n * (odds - 1) ** 2))
+    one_key = 2 * odds / (n * (odds - 1) ** 2)
+    right = d * one_key
     slips = {
         one_key: "Your variance does not grow with d. How many of the n users report on this key?",
         right * (odds + 1) / (2 * odds): "A non-holder has two ways of reporting a non-zero state.",

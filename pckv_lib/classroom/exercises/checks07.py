@@ -1,17 +1,16 @@
 """Checks for the exercises of lesson 7."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from pckv_lib.classroom.exercises.accuracy import Events, case_like, tally
+from pckv_lib.classroom.exercises.accuracy import Events, law_of, require_law, tally
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
-from pckv_lib.classroom.exercises.symbolic import apart, at_most, require_formula
-from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
+from pckv_lib.classroom.exercises.symbolic import ROUNDING, apart, at_most, require_formula
+from pckv_lib.classroom.exercises.verdicts import Case, Law, numbered, require_mechanism
 from pckv_lib.data import datasets
 from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR, pckv_grr
@@ -38,27 +37,37 @@ def padding_bias(bias: Any) -> str:
 
 @exercise("7.2")
 def algorithm_3(perturb_grr: Callable[..., Any], rng: np.random.Generator) -> str:
-    def report(pair: tuple[int, int], size: int, _budget: Any, *setting: Any) -> Any:
-        return perturb_grr(*pair, size, *setting)
-
-    def case(key: float, value: float, padded: int) -> Case:
-        pairs = list(product(range(padded), (1, -1)))
-        setting = {"ε₁": key, "ε₂": value, "d′": padded}
-        made = case_like(_perturbed, report, numbered("the sample", pairs), _events, **setting)
+    def case(epsilon_key: float, epsilon_value: float, padded: int) -> Case:
         # The sample is given, so nothing amplifies the privacy: this is Theorem 3 at ℓ = 1.
-        budget = PCKVGRR.from_split(key, value, d=padded - 1).epsilon
-        if not set(tally(made.outputs("the sample (0, 1)", 500, budget, rng))) <= set(pairs):
-            raise Wrong(f"Each row must be a key from 0 to {padded - 1}, then a sign, +1 or -1.")
-        return replace(made, budgets=(budget,), any_budget=False)
+        m = PCKVGRR.from_split(epsilon_key, epsilon_value, d=padded - 1)
+        pairs = list(product(range(padded), (1, -1)))
+
+        def right(pair: tuple[int, int], _budget: float) -> Law:
+            return law_of(pckv_grr, (pair,), m.a, m.p, m.d, 1)
+
+        def report(pair: tuple[int, int], size: int, _budget: Any, rng: Any) -> Any:
+            return perturb_grr(*pair, size, epsilon_key, epsilon_value, padded, rng)
+
+        def accurate(case: Case, budget: float, rng: np.random.Generator) -> None:
+            if not set(tally(case.outputs("the sample (0, 1)", 500, budget, rng))) <= set(pairs):
+                raise Wrong(
+                    f"Each row must be a key from 0 to {padded - 1}, then a sign, +1 or -1."
+                )
+            require_law(right, case, budget, rng, _events)
+
+        return Case(
+            f"ε₁ = {epsilon_key:g}, ε₂ = {epsilon_value:g} and d′ = {padded}",
+            report,
+            numbered("the sample", pairs),
+            accurate,
+            shape=(2,),
+            budgets=(m.epsilon,),
+            any_budget=False,
+        )
 
     cases = case(1.0, 0.6, 4), case(0.5, 1.5, 3), case(2.5, 0.2, 2)
     privacy = require_mechanism(cases, "the samples at three splits, with d′ = 2, 3 and 4", rng)
     return f"Keys and signs have Algorithm 3's probabilities. {privacy}"
-
-
-def _perturbed(pair: Any, _budget: float, key: float, value: float, padded: int, rng: Any) -> Any:
-    a, p = np.exp(key) / (np.exp(key) + padded - 1), 1 / (1 + np.exp(-value))
-    return pckv_grr([pair], a, p, padded - 1, 1, rng)
 
 
 def _events(pair: tuple[int, int]) -> Events:
@@ -120,7 +129,9 @@ def survey_on_a_budget(design: Any) -> str:
     data, budget, target = datasets.diagnoses(), 1.5, 0.033
     if type(design) not in (PCKVUE, PCKVGRR) or design.d != data.d:
         raise Wrong(f"Give a pk.PCKVUE or pk.PCKVGRR made for d = {data.d} keys.")
-    at_most(design.epsilon, budget, "Your mechanism spends ε = {}, over the budget of 1.5.")
+    at_most(
+        design.epsilon, budget, "Your mechanism spends ε = {}, over the budget of 1.5.", ROUNDING
+    )
     predicted = design.predict(data)
     key = predicted.frequency_mse.argmax()
     error = np.sqrt(predicted.frequency_mse[key])

@@ -9,10 +9,10 @@ import numpy as np
 import sympy as sp
 
 from pckv_lib.analysis.exact_audit import audit
-from pckv_lib.classroom.exercises.accuracy import case_like
+from pckv_lib.classroom.exercises.accuracy import law_of, require_law
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.symbolic import apart, at_most, number, require_formula
-from pckv_lib.classroom.exercises.verdicts import Case, numbered, require_mechanism
+from pckv_lib.classroom.exercises.symbolic import ROUNDING, apart, at_most, number, require_formula
+from pckv_lib.classroom.exercises.verdicts import Case, Law, numbered, require_mechanism
 from pckv_lib.mechanisms.grr import grr
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.mechanisms.sampling import Pairs
@@ -35,12 +35,6 @@ def grr_frontier(key_budget: Any) -> str:
 
 @exercise("8.2")
 def just_grr(amplified_grr: Callable[..., Any], rng: np.random.Generator) -> str:
-    def in_a_crowd(symbol: int, size: int, budget: float, d: int, padding: int, rng: Any) -> Any:
-        """The reports of `size` holders of the symbol, who come after one of another."""
-        others = [(symbol + 1) % (2 * (d + padding))] * (size > 2)
-        reports = amplified_grr(np.array(others + [symbol] * size), budget, d, padding, rng)
-        return np.asarray(reports)[len(others) :]
-
     def case(d: int, padding: int) -> Case:
         width = 2 * (d + padding)  # key k with the sign +1 is the symbol 2k, and with -1 is 2k + 1
 
@@ -53,20 +47,34 @@ def just_grr(amplified_grr: Callable[..., Any], rng: np.random.Generator) -> str
                     symbols[users] = rng.choice(choices, users.sum())
             return amplified_grr(symbols, budget, d, padding, rng)
 
-        ends, setting = numbered("the symbol", (0, width - 1)), {"d": d, "ℓ": padding}
-        crowd = case_like(_amplified, in_a_crowd, ends, lambda _: {}, **setting)
-        signs = product((1, -1, 0), repeat=d)
-        sets = numbered("the set", ([pair for pair in enumerate(row) if pair[1]] for row in signs))
-        whole = replace(crowd, report=sampled_then_perturbed, inputs=sets)
-        return replace(whole, accurate=lambda _, budget, rng: crowd.accurate(crowd, budget, rng))
+        def in_a_crowd(symbol: int, size: int, budget: float, rng: Any) -> Any:
+            """The reports of `size` holders of the symbol, who come after one of another."""
+            others = [(symbol + 1) % width] * (size > 2)
+            reports = amplified_grr(np.array(others + [symbol] * size), budget, d, padding, rng)
+            return np.asarray(reports)[len(others) :]
+
+        def right(symbol: int, budget: float) -> Law:
+            return law_of(grr, symbol, np.log1p(padding * np.expm1(budget)), width)
+
+        def accurate(case: Case, budget: float, rng: np.random.Generator) -> None:
+            symbols = numbered("the symbol", (0, width - 1))
+            require_law(right, replace(case, report=in_a_crowd, inputs=symbols), budget, rng)
+
+        sets = (
+            [(key, sign) for key, sign in enumerate(signs) if sign]
+            for signs in product((1, -1, 0), repeat=d)
+        )
+        return Case(
+            f"d = {d} and ℓ = {padding}",
+            sampled_then_perturbed,
+            numbered("the set", sets),
+            accurate,
+            allowed=range(width),
+        )
 
     cases = case(1, 3), case(2, 1)
     covering = "the sets of signs at (d, ℓ) = (1, 3) and (2, 1)"
     return f"No budget is left unspent. {require_mechanism(cases, covering, rng)}"
-
-
-def _amplified(symbol: int, budget: float, d: int, padding: int, rng: Any) -> int:
-    return grr(symbol, np.log1p(padding * np.expm1(budget)), 2 * (d + padding), rng)
 
 
 @exercise("8.3")
@@ -77,7 +85,7 @@ def borrowed_amplification(ue_split: Callable[..., Any]) -> str:
             raise Wrong("Return two numbers: the key budget, then the value budget.")
         m = _ue(split[0], split[1], padding)
         found = audit(m)
-        at_most(found.epsilon, budget, f"{setting}, your split really spends {found}.")
+        at_most(found.epsilon, budget, f"{setting}, your split really spends {found}.", ROUNDING)
         if found.epsilon < budget - 1e-6:
             raise Wrong(
                 f"{setting}, your split is private but spends only {apart(found.epsilon, budget)}."
@@ -105,7 +113,7 @@ def price_of_repeats(spent: Any) -> str:
 def frequencies_first(epsilon_key: Any, epsilon_value: Any) -> str:
     m = _ue(epsilon_key, epsilon_value)
     optimized = PCKVUE(1, m.d)
-    at_most(m.epsilon, 1, "By Theorem 2 your split costs ε = {}, more than 1.")
+    at_most(m.epsilon, 1, "By Theorem 2 your split costs ε = {}, more than 1.", ROUNDING)
     h, g = float(m.frequency_variance(1) / optimized.frequency_variance(1)), _g(m) / _g(optimized)
     at_most(h, 0.7, "Your h is {} times the optimized one: the key needs more budget.")
     at_most(g, 3, "Your g is {} times the optimized one: the value needs more budget.")

@@ -10,7 +10,14 @@ import sympy as sp
 from pckv_lib import _checks as check
 from pckv_lib.analysis.exact_audit import audit
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
-from pckv_lib.classroom.exercises.symbolic import apart, at_most, number, require_formula, whole
+from pckv_lib.classroom.exercises.symbolic import (
+    ROUNDING,
+    apart,
+    at_most,
+    number,
+    require_formula,
+    whole,
+)
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.theory.symbols import x
 
@@ -96,7 +103,9 @@ def frequencies_first(epsilon_key: Any, epsilon_value: Any) -> str:
     with refusal_is_wrong():
         mechanism = PCKVUE.from_split(number(epsilon_key), number(epsilon_value), d=2)
     found = audit(mechanism)
-    at_most(found.epsilon, 1, f"Your split spends ε = {{}}, more than 1: {found.witness}.")
+    at_most(
+        found.epsilon, 1, f"Your split spends ε = {{}}, more than 1: {found.witness}.", ROUNDING
+    )
     share = float(mechanism.frequency_variance(1) / PCKVUE(1, 2).frequency_variance(1))
     noisy = "It is private, but its frequency variance is {} times the optimized allocation's."
     at_most(share, 0.5, f"{noisy} Which of the two budgets does the frequency depend on?")

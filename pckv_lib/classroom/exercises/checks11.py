@@ -12,6 +12,7 @@ from pckv_lib._types import Floats
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
 from pckv_lib.classroom.exercises.symbolic import (
+    ROUNDING,
     at_least,
     at_most,
     number,
@@ -104,9 +105,16 @@ def deployment(mechanism: Any, users: Any, reports_each: Any) -> str:
     pilot = datasets.diagnoses()
     if type(mechanism) not in (PCKVUE, PCKVGRR) or mechanism.d != pilot.d:
         raise Wrong("The mechanism must be a pk.PCKVUE or a pk.PCKVGRR with d = 10.")
-    users, reports_each = whole("users", users), whole("reports_each", reports_each, QUARTERS)
+    users = whole("users", users)
+    with refusal_is_wrong():
+        reports_each = check.whole("reports_each", reports_each, 1, QUARTERS)
     spent = reports_each * mechanism.epsilon
-    at_most(spent, YEARLY_BUDGET, "A member spends ε = {} in the year, which is over the budget.")
+    at_most(
+        spent,
+        YEARLY_BUDGET,
+        "A member spends ε = {} in the year, which is over the budget.",
+        ROUNDING,
+    )
     if QUARTERS * users > MEMBERS * reports_each:
         raise Wrong(
             f"The year needs {QUARTERS * users:,} reports, "

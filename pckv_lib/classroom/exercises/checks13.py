@@ -38,15 +38,16 @@ def many_counts_again(release_totals: Callable[..., Any], rng: np.random.Generat
 
         d, name = len(totals), "these totals"
         case = Case("", release, {name: totals}, lambda *_: None, shape=(d,), budgets=(budget,))
-        least = Noise("Normal", np.array(totals), Gaussian(budget, slack, d**0.5).scale, spare=0.02)
+        sigma = Gaussian(budget, slack, math.sqrt(d)).scale
+        least = Noise("Normal", np.array(totals), sigma, spare=0.015)
         with wrong_about(f"With d = {d} and δ = {slack:g}"):
             require_fresh_noise(case, name, rng)
-            return least.require(case, name, budget, rng, size=200_000)
+            return least.require(case, name, budget, rng, size=400_000)
 
     settings = ([40, 25, 0, 0], 1.0, 1e-5), ([7], 0.3, 1e-8), ([3, 3, 0, 12, 5, 9], 10.0, 1e-5)
     noises = "At three settings, the noises {} independent and Gaussian, with the least σ"
     if all([exact(*setting) for setting in settings]):
-        return f"{noises.format('are')} or at most 2% more. Verified exactly, for two releases."
+        return f"{noises.format('are')} or at most 1.5% more. Verified exactly, for two releases."
     return f"{noises.format('look')} to within 2%. This was sampled, so it is not a proof."
 
 

@@ -19,6 +19,8 @@ from pckv_lib.analysis.outputs import BadOutputs, brief, numbers
 from pckv_lib.analysis.sampled_audit import SampledAudit, Sampler
 from pckv_lib.classroom.exercises.checking import Wrong, refusal_is_wrong, wrong_about
 
+__all__ = ["outputs", "require_private", "require_unbiased", "require_variance"]
+
 FALSE_ALARM = 1e-7
 MIN_DRAWS = 100
 TAIL = 1e-10  # far below FALSE_ALARM: a check makes many tests, and some are only nearly normal

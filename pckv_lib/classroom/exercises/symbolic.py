@@ -13,6 +13,7 @@ from pckv_lib.classroom.exercises.checking import VARIABLES, Wrong, refusal_is_w
 from pckv_lib.classroom.exercises.unfinished import POWERS
 from pckv_lib.theory import ProofError, prove, symbols
 
+ROUNDING = 1e-9  # the slack for a limit that a right answer may meet exactly
 _HYPERBOLIC = (sp.sinh, sp.cosh, sp.tanh, sp.coth, sp.sech, sp.csch)
 
 
@@ -63,15 +64,16 @@ def whole(name: str, answer: Any, most: int = check.MAX_USERS) -> int:
         return check.whole(name, number(answer), most=most)
 
 
-def at_most(value: float, limit: float, complaint: str) -> None:
-    """Raise `Wrong` if the value is over the limit by more than rounding. It goes in the `{}`."""
-    if value > limit + 1e-9:
+def at_most(value: float, limit: float, complaint: str, slack: float = 0.0) -> None:
+    """Raise `Wrong`, with the value in the `{}`, if it is over the limit by more than `slack`."""
+    if value > limit + slack:
         raise Wrong(complaint.replace("{}", apart(value, limit)))
 
 
-def at_least(value: float, limit: float, complaint: str) -> None:
+def at_least(value: float, limit: float, complaint: str, slack: float = 0.0) -> None:
     """The same, if it is under the limit."""
-    at_most(limit, value, complaint.replace("{}", apart(value, limit)))
+    if value < limit - slack:
+        raise Wrong(complaint.replace("{}", apart(value, limit)))
 
 
 def require_symbols(formula: Any, needed: Iterable[sp.Symbol]) -> None:

@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from math import inf
 from numbers import Real
 from typing import Any
@@ -21,7 +20,7 @@ from pckv_lib.classroom.exercises.measures import outputs, require_new_noise, re
 from pckv_lib.classroom.exercises.symbolic import apart
 from pckv_lib.theory import ProofError
 from pckv_lib.theory.laws import law
-from pckv_lib.theory.verifier import verify
+from pckv_lib.theory.verifier import Verification, verify
 
 Row = tuple[Any, ...]
 Law = dict[Row, float]  # each report, as a row, and its probability
@@ -43,8 +42,11 @@ class Case:
 
     def outputs(self, name: str, size: int, epsilon: float, rng: Any) -> NDArray[Any]:
         """A batch of reports, or `Wrong` if it is not `size` possible ones."""
-        sample = partial(self.report, self.inputs[name], size, epsilon, rng)
-        return outputs(lambda *_: sample(), name, size, rng, self.shape, self.allowed)
+
+        def sample(name: str, size: int, rng: Any) -> Any:
+            return self.report(self.inputs[name], size, epsilon, rng)
+
+        return outputs(sample, name, size, rng, self.shape, self.allowed)
 
     def law(self, name: str, epsilon: float, size: int = 1) -> Law | None:
         """The exact law of a batch, with its reports in one row. None if it cannot be read."""
@@ -134,17 +136,14 @@ def _verify(case: Case) -> bool | ProofError:
     report, inputs, pairs = case.report, case.inputs, case.neighbours
 
     def at(budget: float | None) -> None:
-        near = (lambda *pair: pair in pairs) if pairs else None
-        found = verify(lambda x, e, rng: report(inputs[x], 1, e, rng)[0], inputs, budget, near)
-        if w := found.witness:
-            cost, chance = found.cost(w.epsilon), "density" if w.densities else "probability"
-            spends = f"ε = {apart(cost, w.epsilon)}" if cost < inf else "an infinite ε"
-            row = shown(w.report if isinstance(w.report, tuple) else (w.report,))
-            raise Wrong(
-                f"The verifier finds that your mechanism spends {spends} when its budget is "
-                f"{apart(w.epsilon, cost)}: the report {row} has {chance} {w.p:.3g} for {w.x}, "
-                f"but {w.q:.3g} for {w.other}."
+        _require_no_witness(
+            verify(
+                lambda name, epsilon, rng: report(inputs[name], 1, epsilon, rng)[0],
+                inputs,
+                budget,
+                (lambda *pair: pair in pairs) if pairs else None,
             )
+        )
 
     if case.any_budget:
         with suppress(ProofError):
@@ -156,6 +155,20 @@ def _verify(case: Case) -> bool | ProofError:
     except ProofError as refusal:
         return refusal
     return False
+
+
+def _require_no_witness(found: Verification) -> None:
+    if (w := found.witness) is None:
+        return
+    cost = found.cost(w.epsilon)
+    spends = f"ε = {apart(cost, w.epsilon)}" if cost < inf else "an infinite ε"
+    chance = "density" if w.densities else "probability"
+    report = shown(w.report if isinstance(w.report, tuple) else (w.report,))
+    raise Wrong(
+        f"The verifier finds that your mechanism spends {spends} when its budget is "
+        f"{apart(w.epsilon, cost)}: the report {report} has {chance} {w.p:.3g} for {w.x}, "
+        f"but {w.q:.3g} for {w.other}."
+    )
 
 
 def _audit(case: Case, budget: float, rng: np.random.Generator, thorough: bool) -> None:

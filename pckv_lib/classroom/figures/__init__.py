@@ -2,6 +2,7 @@
 
 Each is a function that is handed a row of blank panels, one for each argument before its `/`. The
 first paragraph of its docstring is its alt text. The decorators take the keywords of `subplots`.
+An argument named after a control says where that control opens, and must be one of its stops.
 """
 
 import inspect

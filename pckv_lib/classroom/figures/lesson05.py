@@ -102,7 +102,7 @@ def three_bounds(total: Axes, share: Axes, /) -> Draw:
     def draw(
         epsilon: float = controls.epsilon(0.1, 0.01, 2.0, "ε per release"),
         k: int = releases,
-        delta: float = controls.slider("slack δ", [1 / 10**k for k in range(12, 2, -1)], 1e-5),
+        delta: float = controls.slider("slack δ", [1 / 10**j for j in range(12, 2, -1)], 1e-5),
     ) -> str:
         at, here = ks.tolist().index(k), {}
         for method, line in _BOUNDS.items():

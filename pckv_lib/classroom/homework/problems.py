@@ -3,6 +3,7 @@
 The answers are to parts (a), (b) and so on. Each must be far from 0 and take thousands of values.
 """
 
+from collections.abc import Callable
 from math import comb, exp, floor, log, sqrt
 from random import Random
 from statistics import NormalDist, pvariance
@@ -12,7 +13,14 @@ import numpy as np
 from scipy.special import betaincinv, ndtr
 
 Drawn = tuple[dict[str, Any], tuple[float, ...]]
+PROBLEMS: dict[int, Callable[[Random], Drawn]] = {}
 _quantile = NormalDist().inv_cdf
+
+
+def problem(draw: Callable[[Random], Drawn]) -> Callable[[Random], Drawn]:
+    """Register a function named lesson_NN."""
+    PROBLEMS[int(draw.__name__[-2:])] = draw
+    return draw
 
 
 def _between(rng: Random, low: float, high: float, decimals: int = 3) -> float:
@@ -23,6 +31,7 @@ def _truthful(epsilon: float, d: int = 2) -> float:
     return exp(epsilon) / (exp(epsilon) + d - 1)
 
 
+@problem
 def lesson_00(rng: Random) -> Drawn:
     yes, no, prior = _between(rng, 0.6, 0.95), _between(rng, 0.05, 0.4), _between(rng, 0.1, 0.7)
     cost = log(max(yes / no, (1 - no) / (1 - yes)))
@@ -30,6 +39,7 @@ def lesson_00(rng: Random) -> Drawn:
     return dict(yes=yes, no=no, prior=prior), (cost, belief)
 
 
+@problem
 def lesson_01(rng: Random) -> Drawn:
     rows, low, high = rng.randint(2, 9), -rng.randint(60, 200), rng.randint(10, 55)
     epsilon = _between(rng, 0.2, 1.5)
@@ -40,6 +50,7 @@ def lesson_01(rng: Random) -> Drawn:
     return dict(rows=rows, low=low, high=high, epsilon=epsilon, fault=fault, miss=miss), answers
 
 
+@problem
 def lesson_02(rng: Random) -> Drawn:
     shift = [rng.randint(1, 3), rng.randint(10, 30), rng.randint(40, 90)]
     scales = [_between(rng, 2 * s, 6 * s, 1) for s in shift]
@@ -51,6 +62,7 @@ def lesson_02(rng: Random) -> Drawn:
     return numbers, (exp(loss), shift[2] / (epsilon - spent))
 
 
+@problem
 def lesson_03(rng: Random) -> Drawn:
     d, epsilon, f = rng.randint(4, 20), _between(rng, 0.5, 2.5), _between(rng, 0.3, 0.7)
     faults = [("d - 1", "d", d - 1, range(d)), ("d - 1", "1, d + 2", d - 1, range(1, d + 2))]
@@ -65,6 +77,7 @@ def lesson_03(rng: Random) -> Drawn:
     return dict(d=d, epsilon=epsilon, f=f, others=others, steps=steps), answers
 
 
+@problem
 def lesson_04(rng: Random) -> Drawn:
     p, q, f = _between(rng, 0.55, 0.8), _between(rng, 0.05, 0.3), _between(rng, 0.05, 0.5, 2)
     faults = {"|=": p + q - p * q, "^=": p + q - 2 * p * q}
@@ -75,6 +88,7 @@ def lesson_04(rng: Random) -> Drawn:
     return dict(p=p, q=q, f=f, n=n, fault=fault), answers
 
 
+@problem
 def lesson_05(rng: Random) -> Drawn:
     b1, b2, b3 = rng.randint(4, 40), rng.randint(10, 90), rng.randint(200, 900)
     levels, hours, k = rng.randint(3, 8), rng.randint(40, 70), rng.randint(3, 6)
@@ -89,6 +103,7 @@ def lesson_05(rng: Random) -> Drawn:
     return numbers, answers
 
 
+@problem
 def lesson_06(rng: Random) -> Drawn:
     f, m, epsilon = _between(rng, 0.02, 0.2), _between(rng, 0.3, 0.9), _between(rng, 0.5, 1.5, 2)
     p, rounds = _truthful(epsilon), rng.randint(3, 7)
@@ -97,6 +112,7 @@ def lesson_06(rng: Random) -> Drawn:
     return dict(f=f, m=m, epsilon=epsilon, rounds=rounds), answers
 
 
+@problem
 def lesson_07(rng: Random) -> Drawn:
     padding, n = rng.randint(3, 6), 1000 * rng.randint(30, 90)
     sizes = [rng.randint(1, padding - 1), padding + rng.randint(1, 3), padding + rng.randint(4, 12)]
@@ -108,6 +124,7 @@ def lesson_07(rng: Random) -> Drawn:
     return dict(padding=padding, n=n, table=table), (seen.sum() / n, seen @ values / seen.sum())
 
 
+@problem
 def lesson_08(rng: Random) -> Drawn:
     a, b, p = _between(rng, 0.35, 0.7), _between(rng, 0.1, 0.3), _between(rng, 0.6, 0.92)
     unary = (2 * p * a / b) / min((1 - a) / (1 - b), 2 * (1 - p) * a / b)
@@ -120,6 +137,7 @@ def lesson_08(rng: Random) -> Drawn:
     return numbers, (log(unary), log(high / min(1, low)))
 
 
+@problem
 def lesson_09(rng: Random) -> Drawn:
     means = [_between(rng, low, low + 0.2, 2) for low in (0.7, 0.5, 0.3, 0.1, -0.2)]
     few, many, n = rng.randint(2, 4), rng.randint(20, 50), 1000 * rng.randint(10, 90)
@@ -132,6 +150,7 @@ def lesson_09(rng: Random) -> Drawn:
     return numbers, (bias + noise, n * noise / (lowest - bias))
 
 
+@problem
 def lesson_10(rng: Random) -> Drawn:
     d, epsilon, slip = rng.randint(3, 8), _between(rng, 0.5, 2), _between(rng, 0.02, 0.2)
     values = np.arange(d)
@@ -147,6 +166,7 @@ def lesson_10(rng: Random) -> Drawn:
     return numbers | dict(trials=trials, hits=hits, other=other), answers
 
 
+@problem
 def lesson_11(rng: Random) -> Drawn:
     b, f, target = _between(rng, 0.1, 0.35), _between(rng, 0.01, 0.05), _between(rng, 0.1, 0.4, 2)
     padding, n, d = rng.randint(2, 8), 1000 * rng.randint(50, 900), 10 * rng.randint(5, 200)
@@ -155,6 +175,7 @@ def lesson_11(rng: Random) -> Drawn:
     return dict(b=b, f=f, target=target, padding=padding, n=n, d=d), (fakes, threshold)
 
 
+@problem
 def lesson_12(rng: Random) -> Drawn:
     epsilon, g, f = _between(rng, 0.5, 2.5), rng.randint(2, 16), _between(rng, 0.05, 0.4, 2)
     n, padding = 100 * rng.randint(20, 900), rng.randint(3, 8)
@@ -166,6 +187,7 @@ def lesson_12(rng: Random) -> Drawn:
     return dict(epsilon=epsilon, g=g, f=f, n=n, padding=padding, t=t, hit=hit), answers
 
 
+@problem
 def lesson_13(rng: Random) -> Drawn:
     d, k, epsilon = rng.randint(3, 30), rng.randint(4, 52), _between(rng, 0.5, 2, 2)
     sigma, alarms = round(sqrt(k * d) / rng.uniform(0.4, 1.5), 1), _between(rng, 0.01, 0.1)
@@ -173,6 +195,3 @@ def lesson_13(rng: Random) -> Drawn:
     delta = ndtr(mu / 2 - epsilon / mu) - exp(epsilon) * ndtr(-mu / 2 - epsilon / mu)
     numbers = dict(d=d, k=k, epsilon=epsilon, sigma=sigma, alarms=alarms)
     return numbers, (delta, ndtr(_quantile(alarms) + mu))
-
-
-PROBLEMS = {int(name[-2:]): draw for name, draw in globals().items() if name.startswith("lesson_")}

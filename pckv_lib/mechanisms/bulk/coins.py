@@ -31,3 +31,15 @@ def coins(
 def round_to_sign(values: Floats, rng: np.random.Generator) -> Ints:
     """+1 with probability (1 + v)/2, else -1, so that the expectation is still v."""
     return np.where(rng.random(values.shape) < (1 + values) / 2, 1, -1)
+
+
+def flip_signs(signs: Ints, chance: float, rng: np.random.Generator) -> Ints:
+    """Each sign reversed with probability `chance`."""
+    return np.where(rng.random(signs.shape) < chance, -signs, signs)
+
+
+def other_than(values: Ints, d: int, rng: np.random.Generator) -> Ints:
+    """For each value, one of the other d - 1 in 0..d-1, uniformly."""
+    others = rng.integers(d - 1, size=values.shape)
+    others += others >= values
+    return others

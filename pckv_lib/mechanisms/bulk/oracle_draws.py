@@ -11,7 +11,8 @@ from pckv_lib.mechanisms.bulk.coins import coins
 
 def grr_reports(values: Ints, q: float, d: int, rng: np.random.Generator) -> Ints:
     """GRR's channel, put another way: with probability dq, answer uniformly among all d values."""
-    reports = memory.for_reports(len(values))
+    memory.require_reports(len(values), 8)
+    reports = np.empty(len(values), dtype=np.int64)
     narrow = np.min_scalar_type(16 * d)  # few random bits for each draw, and few draws rejected
     for users in memory.chunks(len(values)):
         own, sent = values[users], reports[users]
@@ -31,7 +32,8 @@ def unary_reports(
     values: Ints, miss: float, q: float, d: int, rng: np.random.Generator
 ) -> NDArray[np.uint8]:
     """One row of d bits for each value."""
-    reports = memory.for_reports(len(values), d, dtype=np.uint8)
+    memory.require_reports(len(values), d)
+    reports = np.empty((len(values), d), dtype=np.uint8)
     for users in memory.chunks(*reports.shape):
         own = values[users]
         bits = coins(q, (len(own), d), rng, out=reports[users].view(np.bool_))

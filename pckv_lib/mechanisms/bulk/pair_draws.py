@@ -9,7 +9,7 @@ from pckv_lib import _draws as draws
 from pckv_lib import _memory as memory
 from pckv_lib._types import Ints
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk.coins import coins, round_to_sign
+from pckv_lib.mechanisms.bulk.coins import coins, flip_signs, other_than, round_to_sign
 from pckv_lib.mechanisms.bulk.sums import column_sums, tally
 from pckv_lib.mechanisms.inference import Chances
 
@@ -48,27 +48,27 @@ def sample_counts(data: KVData, padding: int, rng: np.random.Generator) -> tuple
 def ue_reports(m: Chances, flip: float, data: KVData, rng: np.random.Generator) -> NDArray[np.int8]:
     """One row of d + ℓ entries for each user."""
     width = data.d + m.padding
-    reports = memory.for_reports(data.n, width, dtype=np.int8)
+    memory.require_reports(data.n, width)
+    reports = np.empty((data.n, width), dtype=np.int8)
     for users, keys, signs in sample_in_chunks(data, m.padding, rng, width):
         shape = (len(keys), width)
         rows = coins(m.b, shape, rng) * (2 * coins(0.5, shape, rng).view(np.int8) - 1)
         kept = rng.random(len(keys)) < m.a
-        signs[rng.random(len(keys)) < flip] *= -1
-        rows[np.arange(len(keys)), keys] = kept * signs
+        rows[np.arange(len(keys)), keys] = kept * flip_signs(signs, flip, rng)
         reports[users] = rows
     return reports
 
 
 def grr_reports(m: Chances, flip: float, data: KVData, rng: np.random.Generator) -> Ints:
     """One row (key, sign) for each user."""
-    padded, reports = data.d + m.padding, memory.for_reports(data.n, 2)
+    padded = data.d + m.padding
+    memory.require_reports(data.n, 16)
+    reports = np.empty((data.n, 2), dtype=np.int64)
     for users, keys, signs in sample_in_chunks(data, m.padding, rng, width=8):
         lie = rng.random(len(keys)) < (padded - 1) * m.b  # 1 - a
         fair = rng.choice([-1, 1], len(keys))
-        other = rng.integers(padded - 1, size=len(keys))
-        reports[users, 0] = np.where(lie, other + (other >= keys), keys)
-        signs[rng.random(len(keys)) < flip] *= -1
-        reports[users, 1] = np.where(lie, fair, signs)
+        reports[users, 0] = np.where(lie, other_than(keys, padded, rng), keys)
+        reports[users, 1] = np.where(lie, fair, flip_signs(signs, flip, rng))
     return reports
 
 
@@ -91,8 +91,9 @@ def sign_counts(
     # A stray report is one of a key that its user did not sample. Its sign is fair.
     if one_key:
         from_dummies = draws.binomial(data.n - sampled.sum(), data.d * m.b, rng)
-        to_real_key = (data.d - 1) / (data.d + m.padding - 1)
-        moved = draws.binomial(sampled - kept.sum(axis=0), to_real_key, rng)
+        moved = draws.binomial(
+            sampled - kept.sum(axis=0), (data.d - 1) / (data.d + m.padding - 1), rng
+        )
         stray = draws.multinomial(from_dummies, np.ones(data.d), rng) + draws.scatter(moved, rng)
     else:
         stray = draws.binomial(data.n - sampled, m.b, rng)

@@ -1,7 +1,5 @@
 """Collision for many users."""
 
-from functools import partial
-
 import numpy as np
 
 from pckv_lib import _draws as draws
@@ -17,7 +15,8 @@ def collision_reports(
     data: KVData, padding: int, t: int, p: float, rng: np.random.Generator
 ) -> Ints:
     """One row (seed, bucket) for each user."""
-    reports, ends = memory.for_reports(data.n, 2), np.cumsum(data.weights)
+    memory.require_reports(data.n, 16)
+    reports, ends = np.empty((data.n, 2), dtype=np.int64), np.cumsum(data.weights)
     for users in memory.chunks(data.n, int(data.sizes.max()) + 1):
         group = np.searchsorted(ends, np.arange(users.start, users.stop), side="right")
         seeds = rng.integers(2**SEED_BITS, size=len(group))
@@ -46,8 +45,12 @@ def item_counts(data: KVData, padding: int, p: float, q: float, rng: np.random.G
     data = data.grouped
     outcomes = _kept_pairs(data, padding, p, q, rng)
     plus = draws.binomial(outcomes, (1 + data.pair_values) / 2, rng)
-    by_key = partial(tally, data.pair_keys, d=data.d)
-    missed, supported = (np.array([by_key(plus[j]), by_key(outcomes[j] - plus[j])]) for j in (0, 1))
+    missed, supported = np.array(
+        [
+            [tally(data.pair_keys, users, data.d) for users in signs]
+            for signs in zip(plus, outcomes - plus, strict=True)
+        ]
+    )
     return supported + draws.binomial(data.n - missed - supported, q, rng)
 
 

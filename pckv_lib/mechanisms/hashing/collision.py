@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pckv_lib import _checks as check
-from pckv_lib._types import Floats, Ints, Pairs
+from pckv_lib._types import Floats, Ints, Pairs, Rng
 from pckv_lib.data.kvdata import KVData, checked_data
 from pckv_lib.mechanisms import estimators
 from pckv_lib.mechanisms.hashing import bucket_draws
@@ -81,6 +81,10 @@ class Collision(PublicHash, KeyValueMechanism):
         a = self.p + self.q
         chances = SimpleNamespace(a=a, b=2 * self.q, p=self.p / a, padding=1)
         return replace(estimator(chances, self._counts(counts)), notes=counts.notes)
+
+    def collect(self, data: KVData, rng: Rng = None, method: str | None = None) -> KVEstimate:
+        """Simulate, then estimate, by `method` if one is given."""
+        return self.estimate(self.simulate(data, rng), *([] if method is None else [method]))
 
     def frequency_variance(self, n: int, frequency: ArrayLike = 0.0) -> Floats:
         """The exact variance of the baseline frequency, if no set is longer than the padding."""

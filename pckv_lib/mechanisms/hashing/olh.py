@@ -50,7 +50,7 @@ class OLH(PublicHash, FrequencyOracle):
         return olh(self._value(x), H, self.epsilon, self.g, rng)
 
     def _perturb(self, values: Ints, rng: np.random.Generator) -> Ints:
-        memory.require(48 * len(values), f"the reports of {len(values):,} users", "use simulate")
+        memory.require_reports(len(values), 48)
         seeds = rng.integers(2**SEED_BITS, size=len(values))
         own, lie = hashed(seeds, values, self.g), self._miss / (self.g - 1)
         return np.column_stack([seeds, oracle_draws.grr_reports(own, lie, self.g, rng)])

@@ -30,6 +30,12 @@ def mean_variance(m: Chances, n: int, w: Floats, mean: Floats) -> Floats:
     return np.maximum(variance, 0)
 
 
+def mean_expectation(m: Chances, n: int, w: Floats, mean: Floats) -> Floats:
+    """Approximate, from a second-order Taylor expansion of the ratio."""
+    b, delta = m.b, (m.a - m.b) * w
+    return mean * (1 + (1 - b - delta) * b / (n * delta**2))
+
+
 def predict(m: Chances, data: KVData) -> PredictedError:
     """All four errors. Long sets are sampled less often, which biases both estimates."""
     data = data.grouped
@@ -39,12 +45,10 @@ def predict(m: Chances, data: KVData) -> PredictedError:
         for amount in (chance, chance**2, chance * data.pair_values)
     )
     held = np.where(w > 0, w, np.nan)
-    sampled_mean, delta = wv / held, (m.a - m.b) * held
-    # The mean's expectation is approximate, from a second-order Taylor expansion of the ratio.
-    expected = sampled_mean * (1 + (1 - m.b - delta) * m.b / (data.n * delta**2))
+    sampled_mean = wv / held
     return PredictedError(
         frequency_bias=m.padding * w - data.frequency,
         frequency_variance=frequency_variance(m, data.n, w, w2),
-        mean_bias=expected - data.mean,
+        mean_bias=mean_expectation(m, data.n, held, sampled_mean) - data.mean,
         mean_variance=mean_variance(m, data.n, held, sampled_mean),
     )

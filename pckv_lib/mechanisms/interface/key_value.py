@@ -66,10 +66,9 @@ class KeyValueMechanism(Mechanism):
             check.set_fields(counts, notes=(*counts.notes, *self._truncation(data)))
         return counts
 
-    def collect(self, data: KVData, rng: Rng = None, method: str | None = None) -> KVEstimate:
-        """Simulate, then estimate, by `method` if one is given."""
-        how = {} if method is None else {"method": method}
-        return self.estimate(self.simulate(data, rng), **how)
+    def collect(self, data: KVData, rng: Rng = None) -> KVEstimate:
+        """Simulate, then estimate."""
+        return self.estimate(self.simulate(data, rng))
 
     def _truncation(self, data: KVData) -> tuple[str, ...]:
         padding = getattr(self, "padding", np.inf)

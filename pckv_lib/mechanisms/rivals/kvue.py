@@ -6,6 +6,7 @@ import numpy as np
 
 from pckv_lib import _checks as check
 from pckv_lib._types import Floats, Ints, Pairs, Rng
+from pckv_lib.mechanisms.bulk.coins import other_than
 from pckv_lib.mechanisms.estimators import ratio
 from pckv_lib.mechanisms.grr import grr
 from pckv_lib.mechanisms.interface.results import KVEstimate
@@ -37,8 +38,12 @@ class KVUE(ThreeState):
         """One user's report."""
         return kvue(self._pairs(pairs), self.epsilon, self.d, check.drawer(rng))
 
-    def _channel(self, keys: Ints) -> Floats:
-        return np.broadcast_to(np.where(np.eye(3), self.p, self.q), (len(keys), 3, 3))
+    def _randomise(self, keys: Ints, states: Ints, rng: np.random.Generator) -> Ints:
+        lie = rng.random(len(states)) < 2 * self.q
+        return np.where(lie, other_than(states + 1, 3, rng) - 1, states)
+
+    def _channel(self) -> Floats:
+        return np.broadcast_to(np.where(np.eye(3), self.p, self.q), (self.d, 3, 3))
 
     def estimate(self, counts: StateCounts) -> KVEstimate:
         """GRR's estimates of the two signs' counts, each clipped, then their sum and balance.
@@ -48,4 +53,6 @@ class KVUE(ThreeState):
         drawn = self._counts(counts, StateCounts).drawn
         signs = np.array([counts.plus, counts.minus])
         plus, minus = np.clip((signs - self.q * drawn) / (self.p - self.q), 0, drawn)
-        return KVEstimate(ratio(plus + minus, drawn), ratio(plus - minus, plus + minus))
+        return KVEstimate(
+            ratio(plus + minus, drawn.astype(float)), ratio(plus - minus, plus + minus)
+        )

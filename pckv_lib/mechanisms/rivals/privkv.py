@@ -13,6 +13,7 @@ from pckv_lib import _checks as check
 from pckv_lib import _display as display
 from pckv_lib._types import Floats, Ints, Pairs, Rng
 from pckv_lib.data.kvdata import KVData
+from pckv_lib.mechanisms.bulk.coins import flip_signs, round_to_sign
 from pckv_lib.mechanisms.estimators import ratio
 from pckv_lib.mechanisms.interface.overrides import formula
 from pckv_lib.mechanisms.interface.results import KVEstimate
@@ -89,6 +90,11 @@ class PrivKV(ThreeState):
         return float(expit(self.epsilon_value))
 
     @property
+    def _lies(self) -> Floats:
+        """1 - p₁ and 1 - p₂, worked out apart to keep their digits at large ε."""
+        return expit([-self.epsilon_key, -self.epsilon_value])
+
+    @property
     def _fakes(self) -> Floats:
         return np.broadcast_to(self.fake, self.d)
 
@@ -96,11 +102,16 @@ class PrivKV(ThreeState):
         """One user's report."""
         return privkv(self._pairs(pairs), self.p1, self.p2, self._fakes, self.d, check.drawer(rng))
 
-    def _channel(self, keys: Ints) -> Floats:
-        # 1 - p₁ and 1 - p₂ are worked out apart, to keep their digits at large ε.
-        p1, p2, (lie, flip) = self.p1, self.p2, expit([-self.epsilon_key, -self.epsilon_value])
-        up, down = (1 + self._fakes[keys]) / 2, (1 - self._fakes[keys]) / 2
-        channel = np.empty((len(keys), 3, 3))
+    def _randomise(self, keys: Ints, states: Ints, rng: np.random.Generator) -> Ints:
+        holds, (lie, flip) = states != 0, self._lies
+        signs = np.where(holds, states, round_to_sign(self._fakes[keys], rng))
+        says_yes = holds ^ (rng.random(len(keys)) < lie)
+        return np.where(says_yes, flip_signs(signs, flip, rng), 0)
+
+    def _channel(self) -> Floats:
+        p1, p2, (lie, flip) = self.p1, self.p2, self._lies
+        up, down = (1 + self._fakes) / 2, (1 - self._fakes) / 2
+        channel = np.empty((self.d, 3, 3))
         channel[:, :2] = [[p1 * p2, p1 * flip, lie], [p1 * flip, p1 * p2, lie]]
         channel[:, 2, 0] = lie * (up * p2 + down * flip)
         channel[:, 2, 1] = lie * (down * p2 + up * flip)
@@ -109,7 +120,8 @@ class PrivKV(ThreeState):
 
     def estimate(self, counts: StateCounts) -> KVEstimate:
         """The frequency is not clipped. The mean is that of all who said yes, fakes included."""
-        drawn, yes = self._counts(counts, StateCounts).drawn, counts.plus + counts.minus
+        yes = (self._counts(counts, StateCounts).plus + counts.minus).astype(float)
+        drawn = counts.drawn.astype(float)
         frequency = ratio(yes - (1 - self.p1) * drawn, (2 * self.p1 - 1) * drawn)
         signs = np.array([counts.plus, counts.minus])
         plus, minus = np.clip((signs - (1 - self.p2) * yes) / (2 * self.p2 - 1), 0, yes)

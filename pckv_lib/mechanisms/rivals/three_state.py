@@ -61,19 +61,22 @@ class ThreeState(KeyValueMechanism):
     d: int
 
     @abstractmethod
-    def _channel(self, keys: Ints) -> Floats:
+    def _randomise(self, keys: Ints, states: Ints, rng: np.random.Generator) -> Ints:
+        """Each user's reported state."""
+
+    @abstractmethod
+    def _channel(self) -> Floats:
         """Chances indexed [key, true state, reported state], in the order of STATES."""
 
     def _perturb(self, data: KVData, rng: np.random.Generator) -> Ints:
-        reports = memory.for_reports(data.n, 2)
+        memory.require_reports(data.n, 16)
+        reports = np.empty((data.n, 2), dtype=np.int64)
         for users, keys, states in draw_in_chunks(data, rng):
-            ends = self._channel(keys)[np.arange(len(keys)), _POSITION[states]].cumsum(axis=1)
-            sent = np.sum(rng.random((len(keys), 1)) >= ends[:, :2], axis=1)
-            reports[users, 0], reports[users, 1] = keys, STATES[sent]
+            reports[users, 0], reports[users, 1] = keys, self._randomise(keys, states, rng)
         return reports
 
     def _simulate(self, data: KVData, rng: np.random.Generator) -> StateCounts:
-        reported = draws.multinomial(draw_counts(data, rng), self._channel(np.arange(self.d)), rng)
+        reported = draws.multinomial(draw_counts(data, rng), self._channel(), rng)
         return StateCounts(*reported.sum(axis=1).T, source=self)
 
     def outputs(self) -> Iterator[tuple[int, int]]:
@@ -93,8 +96,7 @@ class ThreeState(KeyValueMechanism):
         truth = np.tile([0.0, 0.0, 1.0], (self.d, 1))
         for key, value in self._pairs(pairs):
             truth[key] = (1 + value) / 2, (1 - value) / 2, 0
-        sent = self._channel(keys)[np.arange(len(keys)), :, _POSITION[states]]
-        return (truth[keys] * sent).sum(axis=1) / self.d
+        return (truth[keys] * self._channel()[keys, :, _POSITION[states]]).sum(axis=1) / self.d
 
     def _columns(self, reports: ArrayLike) -> tuple[Ints, Ints]:
         self._require_room()

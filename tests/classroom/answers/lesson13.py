@@ -30,6 +30,10 @@ def unreadable(rng, shape):
     return ndtri(rng.random(shape))
 
 
+def rare_outliers(rng, shape):
+    return unreadable(rng, shape) * np.where(rng.random(shape) < 0.001, 3, 1) / 1.008**0.5
+
+
 ANSWERS = {
     "13.1": Answers(
         right=[p * (1 - exp(epsilon - epsilon_1)), sp.Max(0, p - exp(epsilon) * (1 - p))],
@@ -54,6 +58,8 @@ ANSWERS = {
             (noisy(lambda d, *promise: least(d**2, *promise)), "too much"),
             (noisy(textbook), "too much"),
             (noisy(lambda *s: 0.9999 * least(*s)), "too little.* 0.9999 times"),
+            (noisy(lambda *s: 1.0151 * least(*s)), "too much"),
+            (noisy(unit=rare_outliers), "shape"),
             (noisy(lambda *s: 0.97 * least(*s), unreadable), "too little"),
             (noisy(lambda *s: 1.04 * least(*s), unreadable), "too much"),
             (noisy(unit=lambda rng, shape: rng.uniform(-1, 1, shape) * 3**0.5), "shape"),
