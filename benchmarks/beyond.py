@@ -1,7 +1,7 @@
 """Private padding, shrinkage, intervals and the planner, measured against the truth.
 
 `python benchmarks/beyond.py TABLE [--free-time CSV] [--clothing CSV] [--seed N]` prints a table of
-docs/beyond.md. Each file has the columns user, key and value.
+docs/performance.md. Each file has the columns user, key and value.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The tables of docs/hashing.md: OLH's speed and memory, and Collision's errors against PCKV's.
+"""Tables for docs/performance.md: OLH's speed and memory; Collision's errors against PCKV's.
 
 uv run --group bench python benchmarks/hashing.py speed
 uv run python benchmarks/hashing.py errors [--clothing CSV]

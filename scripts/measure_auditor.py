@@ -1,4 +1,4 @@
-"""Print what `pk.audit_sampler` finds at its defaults, over many seeds, for docs/auditing.md."""
+"""Print what `pk.audit_sampler` finds at its defaults, on many seeds, for docs/performance.md."""
 
 import argparse
 from math import e

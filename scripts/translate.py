@@ -62,7 +62,7 @@ def read(name: str, language: str) -> Catalog:
     if not path.exists():
         credit = {"last_translator": "model-translated", "language_team": "none"}
         about = {"project": "pckv-kit", "version": "1", "msgid_bugs_address": "none"}
-        header = "# See docs/translating.md."
+        header = "# See docs/contributing.md."
         return Catalog(language, header_comment=header, fuzzy=False, **credit, **about)
     with path.open("rb") as file:
         return read_po(file, abort_invalid=True)

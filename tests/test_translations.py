@@ -45,7 +45,7 @@ $$
 @pytest.mark.parametrize("name", NAMES)
 def test_the_catalogue_is_complete_and_faithful(name, language):
     found = list(translate.problems(translate.read(name, language), translate.english(name)))
-    assert not found, f"run scripts/translate.py {name}, as in docs/translating.md"
+    assert not found, f"run scripts/translate.py {name}, as in docs/contributing.md"
 
 
 def test_every_catalogue_has_an_original():

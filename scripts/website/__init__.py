@@ -1,4 +1,4 @@
-"""The parts of the static site's build, which docs/site.md describes."""
+"""The parts of the static site's build, which docs/contributing.md describes."""
 
 from pathlib import Path
 

@@ -93,7 +93,7 @@ def test_bad_input(build, message):
 
 
 def test_the_manual_lists_every_rule():
-    page = (Path(__file__).parents[2] / "docs" / "proofs.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "verify.md").read_text(encoding="utf-8")
     assert all(f"| {name} |" in page for name in rules.TRUSTED)
 
 
