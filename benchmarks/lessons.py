@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from pckv_lib.classroom import sources
+from pckv_lib.classroom.course import folders
 
 PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
@@ -26,6 +26,6 @@ def measure(path: Path) -> str:
 
 if __name__ == "__main__":
     print("| lesson | seconds | peak MB | with solutions: seconds | peak MB |\n" + "|---" * 5 + "|")
-    for lesson in sorted(sources.lessons_directory().glob("*.ipynb")):
+    for lesson in sorted(folders.lessons_directory().glob("*.ipynb")):
         solved = lesson.parent / "solutions" / lesson.name
         print(f"| {lesson.stem} | {measure(lesson)} | {measure(solved)} |", flush=True)

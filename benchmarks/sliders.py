@@ -15,13 +15,13 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.browser.lab import Lab, jupyterlab
-from tests.classroom.test_lesson_explorers import explorer_functions
+from tests.lessons.test_explorers import explorer_functions
 
 PRESSES = 10
 STOCK = """
 import matplotlib.pyplot as plt
 from ipywidgets import interact
-from pckv_lib.classroom import style
+from pckv_lib.classroom.widgets import style
 
 twin = make()
 for control in twin.controls.values():

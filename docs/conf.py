@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.search.en import SearchEnglish
 
-from pckv_lib.classroom.languages import catalogues
+from pckv_lib.classroom.course import catalogues
 
 project = html_title = "pckv-kit"
 author = "The pckv-kit contributors"

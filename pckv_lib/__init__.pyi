@@ -8,7 +8,7 @@ from .analysis.sampled_audit import audit_sampler as audit_sampler
 from .classroom.exercises import Wrong as Wrong
 from .classroom.exercises import check as check
 from .classroom.exercises import exercise as exercise
-from .classroom.explorer import Explorer as Explorer
+from .classroom.widgets.explorer import Explorer as Explorer
 from .data import datasets as datasets
 from .data.kvdata import KVData as KVData
 from .data.reading import read_pairs as read_pairs

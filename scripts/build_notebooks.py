@@ -7,7 +7,7 @@ python scripts/build_notebooks.py 03 07    only these
 import argparse
 import sys
 
-from pckv_lib.classroom import building, sources
+from pckv_lib.classroom.course import building, folders
 
 
 def main() -> None:
@@ -17,14 +17,14 @@ def main() -> None:
     parser.add_argument("lessons", nargs="*", help="lesson numbers (default: all)")
     parser.add_argument("--force", action="store_true", help="overwrite notebooks edited by hand")
     arguments = parser.parse_args()
-    known = {path.name[:2]: path for path in sources.source_files()}
+    known = {path.name[:2]: path for path in folders.source_files()}
     numbers = [number.zfill(2) for number in arguments.lessons] or list(known)
     if unknown := set(numbers) - set(known):
         parser.error(f"there is no lesson {min(unknown)}; there are {', '.join(known)}")
     try:
         work = {}
         for number in numbers:
-            work |= building.targets(known[number], sources.lessons_directory())
+            work |= building.targets(known[number], folders.lessons_directory())
         building.build(work, arguments.force)
     except ValueError as error:
         sys.exit(str(error))

@@ -12,7 +12,7 @@ from functools import partial
 
 import nbformat
 
-from pckv_lib.classroom.languages import catalogues, editions
+from pckv_lib.classroom.course import catalogues, editions
 from pckv_lib.classroom.phones import screens
 from scripts.website import BUILD, ROOT, SITE, flipbook, pages, rendering, slides
 

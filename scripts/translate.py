@@ -12,8 +12,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from pckv_lib.classroom import sources
-from pckv_lib.classroom.languages import catalogues, editions, paragraphs
+from pckv_lib.classroom.course import catalogues, editions, folders, paragraphs, sources
 
 ROOT = Path(__file__).parents[1]
 CLASSROOM = ROOT / "pckv_lib" / "classroom"
@@ -25,15 +24,19 @@ _NUMBER = re.compile(rf"([−+±]?)(\d+(?:,\d{{3}})*(?:\.\d+)?)(%?)(?: ?({'|'.jo
 def originals() -> dict[str, list[Path]]:
     """Each catalogue's name, and the files that hold its English."""
     lessons = {
-        source.stem: [source, *sorted(ROOT.glob(f"notebooks/**/{source.stem}.ipynb"))]
-        for source in sources.source_files()
+        source.stem: [
+            source,
+            *sorted(ROOT.glob(f"notebooks/**/{source.stem}.ipynb")),
+            *source.parent.glob("homework.md"),
+        ]
+        for source in folders.source_files()
     }
     survey = CLASSROOM / "phones" / "phrases.py"
     code = {*CLASSROOM.rglob("*.py"), *ROOT.glob("scripts/website/*.py")} - {survey}
     return {
         **lessons,
         **{page: [ROOT / "docs" / f"{page}.md"] for page in PAGES},
-        "homework": sorted(CLASSROOM.glob("homework/wording/*.md")),
+        "homework": [CLASSROOM / "marking" / "instructions.md"],
         "survey": [survey],
         "general": sorted(file for file in code if re.search(rb"\b_\(", file.read_bytes())),
     }
@@ -49,7 +52,7 @@ def english(name: str) -> list[str]:
             built = sources.saved(file)
             built.cells = [cell for cell in built.cells if cell.cell_type == "code"]
             found += editions.entries(built)
-        elif file.parent.name == "source":
+        elif file in folders.source_files():
             found += editions.entries(sources.read(file))
         else:
             found += [str(message[1]) for message in extract_from_file("python", file)]
@@ -149,7 +152,7 @@ def main() -> int:
                 catalogue = updated(name, language)
                 write(catalogue, name, language)
                 for entry, problem in problems(catalogue, english(name)):
-                    print(f"{language}/{name}.po: {entry[:50]!r} {problem}")
+                    print(f"{name} ({language}): {entry[:50]!r} {problem}")
                     count += 1
     print(f"{count} problem(s).")
     return 1 if count else 0

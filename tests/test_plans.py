@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from pckv_lib.classroom import sources
+from pckv_lib.classroom.course import folders, sources
 from scripts.website import plan
 
 GUIDE = (Path(__file__).parents[1] / "docs" / "teaching.md").read_text("utf-8")
-LESSONS = {int(path.name[:2]): path for path in sources.source_files()}
+LESSONS = {int(path.name[:2]): path for path in folders.source_files()}
 ROW = re.compile(r"\| Lesson (\d+): ([^|]+)")
 
 

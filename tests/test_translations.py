@@ -6,8 +6,9 @@ import nbformat
 import pytest
 from babel.messages import Catalog
 
-from pckv_lib.classroom import cli, picture, sources
-from pckv_lib.classroom.languages import catalogues, editions, paragraphs, running
+from pckv_lib.classroom import cli
+from pckv_lib.classroom.course import catalogues, editions, folders, paragraphs, running, sources
+from pckv_lib.classroom.widgets import picture
 from scripts import translate
 
 NAMES = list(translate.originals())
@@ -119,10 +120,10 @@ def start(folder, *options):
 
 def test_chinese_lessons_have_the_english_code_and_chinese_prose(tmp_path):
     made = start(tmp_path, "--language", "zh", "--solutions")
-    assert len(made) == 2 * len(sources.source_files())
+    assert len(made) == 2 * len(folders.source_files())
     for path in made:
         ours = sources.saved(path)
-        english = sources.saved(sources.lessons_directory() / path.relative_to(tmp_path))
+        english = sources.saved(folders.lessons_directory() / path.relative_to(tmp_path))
         assert not set(editions.entries(english)) <= set(editions.entries(ours)), path.name
         for cell, original in zip(ours.cells, english.cells, strict=True):
             assert (cell.id, cell.metadata) == (original.id, original.metadata)

@@ -165,7 +165,7 @@ def test_frames_are_the_explorers_own_pictures_and_are_drawn_once(tmp_path, monk
 def test_a_menu_of_numbers_keeps_every_option(tmp_path):
     menu = "colour=controls.choice('shade', {'dark': 0, 'mid': 0.5, 'light': 1}))"
     code = SCENE.replace('colour=["red", "blue"])', menu).replace("=colour", "=str(colour)")
-    lesson = toy_lesson(f"from pckv_lib.classroom import controls\n{code}")
+    lesson = toy_lesson(f"from pckv_lib.classroom.widgets import controls\n{code}")
     book = flipbook.of_lesson(lesson, full=False, store=tmp_path)[3]
     assert "<select" in player.explorer(book, "", site=tmp_path / "site")
     assert book.controls[1].numbers == []

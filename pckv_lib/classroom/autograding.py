@@ -14,8 +14,8 @@ from nbgrader.converters import Autograde
 from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 
-from pckv_lib.classroom import sources
-from pckv_lib.classroom.homework import setting
+from pckv_lib.classroom.course import sources
+from pckv_lib.classroom.marking import setting
 
 MAX_OUTPUT = 10_000_000  # characters from one cell, pictures included
 Result = tuple[NotebookNode, dict]

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from pckv_lib.classroom import authoring, grading, passed, workspace
-from pckv_lib.classroom.languages.catalogues import LANGUAGES
+from pckv_lib.classroom.course import authoring, passed, workspace
+from pckv_lib.classroom.course.catalogues import LANGUAGES
+from pckv_lib.classroom.marking import grading
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,7 +37,7 @@ def _start(given: argparse.Namespace) -> int:
 
 
 def _homework(given: argparse.Namespace) -> None:
-    from pckv_lib.classroom.homework import setting  # scipy would slow every other command
+    from pckv_lib.classroom.marking import setting  # scipy would slow every other command
 
     setting.export(given.dir, given.students, given.language)
 

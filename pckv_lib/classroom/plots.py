@@ -14,8 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.transforms import ScaledTranslation
 
-from pckv_lib.classroom import style
-from pckv_lib.classroom.picture import Picture
+from pckv_lib.classroom.widgets import style
+from pckv_lib.classroom.widgets.picture import Picture
 
 __all__ = ["plot_errors", "plot_precision"]
 

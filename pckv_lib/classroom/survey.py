@@ -18,9 +18,9 @@ import numpy as np
 
 from pckv_lib import _checks as check
 from pckv_lib import _display as display
-from pckv_lib.classroom import style
-from pckv_lib.classroom.forms import Form, kept
-from pckv_lib.classroom.picture import Picture
+from pckv_lib.classroom.widgets import style
+from pckv_lib.classroom.widgets.forms import Form, kept
+from pckv_lib.classroom.widgets.picture import Picture
 from pckv_lib.mechanisms.grr import GRR
 from pckv_lib.mechanisms.oracle import Counts
 

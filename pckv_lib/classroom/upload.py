@@ -14,8 +14,8 @@ from traitlets import List
 
 from pckv_lib import _display as display
 from pckv_lib.classroom import reopening
-from pckv_lib.classroom.comparison import compare
-from pckv_lib.classroom.explorer import Explorer
+from pckv_lib.classroom.widgets.comparison import compare
+from pckv_lib.classroom.widgets.explorer import Explorer
 from pckv_lib.data import datasets
 from pckv_lib.data.kvdata import KVData
 from pckv_lib.data.pairs import DUPLICATES

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from urllib.parse import quote
 
-from pckv_lib.classroom.languages import catalogues
+from pckv_lib.classroom.course import catalogues
 
 # Only OWNER/NAME is taken from an address, which may also hold a password or a token.
 _GITHUB = re.compile(

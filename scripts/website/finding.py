@@ -9,8 +9,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from pckv_lib.classroom.explorer import Explorer
-from pckv_lib.classroom.sources import tags
+from pckv_lib.classroom.course.sources import tags
+from pckv_lib.classroom.widgets.explorer import Explorer
 
 
 def explorer_cells(lesson: NotebookNode) -> list[int]:

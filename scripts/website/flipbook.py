@@ -15,8 +15,8 @@ from ipywidgets import SelectionSlider
 from nbformat import NotebookNode
 from PIL import Image
 
-from pckv_lib.classroom.controls import stops
-from pckv_lib.classroom.explorer import Explorer
+from pckv_lib.classroom.widgets.controls import stops
+from pckv_lib.classroom.widgets.explorer import Explorer
 from scripts.website import BUILD, ROOT, finding, grid
 from scripts.website.grid import Control
 
@@ -65,7 +65,8 @@ def digest(*parts: bytes) -> str:
 @cache
 def _library_digest() -> str:
     """Changes with whatever a frame depends on, apart from the lesson's own code."""
-    files = [*sorted((ROOT / "pckv_lib").rglob("*.*")), Path(__file__)]
+    code = [*(ROOT / "pckv_lib").rglob("*.*"), *ROOT.glob("notebooks/source/*/[a-z]*.py")]
+    files = [*sorted(code), Path(__file__)]
     drawing = [file for file in files if not {"__pycache__", "languages"} & set(file.parts[-3:])]
     contents = [file.read_bytes() for file in drawing]
     versions = [version(name).encode() for name in ("matplotlib", "numpy", "pillow", "scipy")]

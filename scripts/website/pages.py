@@ -12,9 +12,9 @@ import nbformat
 from nbformat import NotebookNode
 
 import pckv_lib as pk
-from pckv_lib.classroom.languages import catalogues, paragraphs
-from pckv_lib.classroom.languages.catalogues import LANGUAGES
-from pckv_lib.classroom.sources import tags
+from pckv_lib.classroom.course import catalogues, paragraphs
+from pckv_lib.classroom.course.catalogues import LANGUAGES
+from pckv_lib.classroom.course.sources import tags
 from scripts.website import DOCS, ROOT, binder, player, slides
 from scripts.website.flipbook import Flipbook
 

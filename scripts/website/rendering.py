@@ -7,7 +7,7 @@ from pathlib import Path
 
 from babel.core import get_global
 
-from pckv_lib.classroom.languages import catalogues
+from pckv_lib.classroom.course import catalogues
 from scripts.website import DOCS
 
 _MATHJAX_PARTS = ("startup.js", "core.js", "a11y/assistive-mml.js", "output/chtml.js")

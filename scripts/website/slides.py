@@ -13,8 +13,8 @@ from pathlib import Path
 from nbconvert import SlidesExporter
 from nbformat import NotebookNode, v4
 
-from pckv_lib.classroom.languages import catalogues, paragraphs
-from pckv_lib.classroom.sources import tags
+from pckv_lib.classroom.course import catalogues, paragraphs
+from pckv_lib.classroom.course.sources import tags
 from scripts.website import DOCS, plan, player
 from scripts.website.flipbook import Flipbook
 

@@ -7,7 +7,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from pckv_lib.classroom import reopening, sources
+from pckv_lib.classroom import reopening
+from pckv_lib.classroom.course import folders, sources
 from tests.browser.lab import jupyterlab
 
 expect.set_options(timeout=120_000)
@@ -16,13 +17,13 @@ expect.set_options(timeout=120_000)
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
-    for path in sources.lessons_directory().glob("*.ipynb"):
+    for path in folders.lessons_directory().glob("*.ipynb"):
         shutil.copy(path, folder)
     with jupyterlab(folder) as lab:
         yield lab
 
 
-@pytest.mark.parametrize("lesson", [path.stem for path in sources.source_files()])
+@pytest.mark.parametrize("lesson", [path.stem for path in folders.source_files()])
 def test_it_runs_and_every_slider_moves_its_picture(lab, lesson):
     lab.open(f"{lesson}.ipynb")
     stills = lab.page.locator(".jp-RenderedImage img").count()
@@ -53,7 +54,7 @@ def test_it_runs_and_every_slider_moves_its_picture(lab, lesson):
 
 
 def test_a_class_is_surveyed_and_comes_back_another_day(lab):
-    notebook = sources.read(sources.source_files()[0])
+    notebook = sources.read(folders.source_files()[0])
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     wanted = re.compile(r"class_epsilon =|_form\(|figures\.snoop\(")
     notebook.cells = [code[0], *(cell for cell in code[1:] if wanted.search(cell.source))]

@@ -9,8 +9,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pckv_lib.classroom.languages.catalogues import OTHERS
-from pckv_lib.classroom.sources import source_files
+from pckv_lib.classroom.course.catalogues import OTHERS
+from pckv_lib.classroom.course.folders import source_files
 from scripts.website import SITE
 from tests.browser.visiting import visit
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from pckv_lib.classroom import building, cli, passed, sources
+from pckv_lib.classroom import cli
+from pckv_lib.classroom.course import building, passed, sources
 from tests.classroom.nbgrading import filled, marks, nbgrader
 
 GUIDE = (Path(__file__).parents[2] / "docs/authoring.md").read_text("utf-8")

@@ -12,11 +12,12 @@ from pathlib import Path
 
 import pytest
 
-from pckv_lib.classroom import cli, sources
+from pckv_lib.classroom import cli
+from pckv_lib.classroom.course import folders
 from tests.needs import need
 
 ROOT = Path(__file__).parents[2]
-NAMES = [f"{path.stem}.ipynb" for path in sources.source_files()]
+NAMES = [f"{path.stem}.ipynb" for path in folders.source_files()]
 
 
 def test_start_adds_what_is_missing_and_overwrites_nothing(tmp_path, capsys):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pckv_lib as pk
-from pckv_lib.classroom import controls
+from pckv_lib.classroom.widgets import controls
 
 
 def values(given):

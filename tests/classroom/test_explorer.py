@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import pckv_lib as pk
-from pckv_lib.classroom import controls, picture, style
+from pckv_lib.classroom.widgets import controls, picture, style
 
 
 def scene(fig):

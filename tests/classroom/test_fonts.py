@@ -5,7 +5,7 @@ import warnings
 import pytest
 
 import pckv_lib as pk
-from pckv_lib.classroom import comparison, fonts
+from pckv_lib.classroom.widgets import comparison, fonts
 from tests.needs import need
 
 

@@ -6,12 +6,14 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from pckv_lib.classroom import building, cli, grading, sources
+from pckv_lib.classroom import cli
+from pckv_lib.classroom.course import building, folders, sources
+from pckv_lib.classroom.marking import grading
 from tests.classroom.nbgrading import filled, marks, nbgrader
 from tests.needs import need
 
 LESSON = "03_grr"
-SOURCE = sources.lessons_directory() / "source" / f"{LESSON}.py"
+SOURCE = folders.folder(int(LESSON[:2])) / f"{LESSON}.py"
 RELEASED = json.loads((Path(__file__).parents[1] / "released/v1.json").read_text("utf-8"))
 TINY = """
 # %% tags=["setup"]
@@ -58,7 +60,7 @@ def tiny(tmp_path):
     return tmp_path / "tiny.ipynb"
 
 
-@pytest.mark.parametrize("path", sources.source_files(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", folders.source_files(), ids=lambda path: path.stem)
 def test_lesson_and_assignment_have_the_same_cells_and_valid_metadata(path):
     need(find_spec("nbgrader"), "nbgrader is not installed: it is in the extra named grading")
     from nbgrader.nbgraderformat import MetadataValidator
@@ -74,7 +76,7 @@ def test_lesson_and_assignment_have_the_same_cells_and_valid_metadata(path):
         assert all(cell.metadata.nbgrader.checksum == compute_checksum(cell) for cell in graded)
 
 
-@pytest.mark.parametrize("path", sources.source_files()[:12], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", folders.source_files()[:12], ids=lambda path: path.stem)
 def test_checks_read_the_names_that_released_notebooks_set(path):
     checks = {exercise.check.source for exercise in sources.exercises(sources.read(path))}
     assert {code for code in released_cells(path.stem) if code.startswith("pk.check(")} <= checks

@@ -10,10 +10,12 @@ import pytest
 from scipy import integrate, optimize, stats
 
 import pckv_lib as pk
-from pckv_lib.classroom import cli, homework, sources
-from pckv_lib.classroom.homework import setting
-from pckv_lib.classroom.homework.problems import PROBLEMS
+from pckv_lib.classroom import cli, homework
+from pckv_lib.classroom.course import folders
+from pckv_lib.classroom.marking import setting
 from tests.classroom.nbgrading import filled, marks, nbgrader
+
+PROBLEMS = setting.problems()
 
 SECRET = b"a secret for the tests"
 
@@ -194,14 +196,14 @@ def test_the_answers_follow_from_what_is_shown(lesson):
     faults = {(x.get("fault"), x.get("others"), x.get("steps")): (x, y) for x, y in drawn}
     for numbers, answers in [*faults.values(), *drawn[:2]]:
         assert set(re.findall(r"\{\{(\w+)\}\}", template)) == set(numbers)
-        text = setting.wording(f"{lesson:02}", numbers)
+        text = setting.wording(lesson, numbers)
         assert len(re.findall(r"\*\*\([a-z]\)\*\*", text)) == len(answers)
         assert not re.search(r"\d{9}", text)
         assert answers == pytest.approx(globals()[f"solve_{lesson:02}"](text, **numbers), rel=1e-7)
 
 
 def test_every_lesson_has_a_problem():
-    assert {int(path.name[:2]) for path in sources.source_files()} <= set(PROBLEMS)
+    assert {int(path.name[:2]) for path in folders.source_files()} <= set(PROBLEMS)
 
 
 @pytest.mark.parametrize("lesson", PROBLEMS)

@@ -1,7 +1,8 @@
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from pckv_lib.classroom import cli, passed, sources
+from pckv_lib.classroom import cli
+from pckv_lib.classroom.course import folders, passed, sources
 
 
 def check(label, said, count=1):
@@ -12,8 +13,8 @@ def check(label, said, count=1):
 
 def test_the_built_notebooks_are_read_rightly():
     for folder, status in (("", "to do"), ("solutions", "passed")):
-        for path in sources.source_files():
-            saved = sources.saved(sources.lessons_directory() / folder / f"{path.stem}.ipynb")
+        for path in folders.source_files():
+            saved = sources.saved(folders.lessons_directory() / folder / f"{path.stem}.ipynb")
             labels = [exercise.label for exercise in sources.exercises(sources.read(path))]
             assert passed.statuses(saved) == dict.fromkeys(labels, status)
 

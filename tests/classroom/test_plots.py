@@ -5,7 +5,8 @@ import pytest
 
 import pckv_lib as pk
 from pckv_lib.analysis.experiments import paper_mechanisms
-from pckv_lib.classroom import plots, style
+from pckv_lib.classroom import plots
+from pckv_lib.classroom.widgets import style
 
 run = partial(pk.run_experiment, repeats=3, rng=0, progress=False)
 population = partial(pk.datasets.synthetic, 10**5, rng=0)

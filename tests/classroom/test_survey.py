@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from pckv_lib.classroom import forms, survey
+from pckv_lib.classroom import survey
+from pckv_lib.classroom.widgets import forms
 
 YES, NO = "RR-yes-1.5-bcdfghjk", "RR-no-1.5-mnpqrstv"
 

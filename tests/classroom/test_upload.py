@@ -6,8 +6,8 @@ import re
 import pytest
 
 import pckv_lib as pk
-from pckv_lib.classroom.comparison import compare
 from pckv_lib.classroom.upload import Upload, _parsed
+from pckv_lib.classroom.widgets.comparison import compare
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 PRICES = {"<b>x</b>": 20, "$5 & $10": 50, "苹果": 80}

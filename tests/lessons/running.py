@@ -1,6 +1,6 @@
 """Run a lesson's code as a student would, after an edit to the library function that it shows."""
 
-from pckv_lib.classroom import sources
+from pckv_lib.classroom.course import folders, sources
 
 
 def run(lesson, until, edit=None):
@@ -9,7 +9,7 @@ def run(lesson, until, edit=None):
     `edit` is (old, new), applied to the cells tagged "library". Pictures are skipped. Returns the
     lesson's variables.
     """
-    [path] = [path for path in sources.source_files() if int(path.name[:2]) == lesson]
+    [path] = [path for path in folders.source_files() if int(path.name[:2]) == lesson]
     notebook = sources.for_solutions(sources.read(path))
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     last = next(position for position, cell in enumerate(cells) if until in cell.source)

@@ -1,4 +1,4 @@
-"""The exercises' checks. Those of lesson N are in `checksNN`, so reading on spoils them."""
+"""How any answer is checked. A lesson's own checks are in its folder, as checks.py."""
 
 from pckv_lib.classroom.exercises.checking import Feedback, Wrong, check, exercise
 

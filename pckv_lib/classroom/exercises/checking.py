@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.util import find_spec
 from textwrap import shorten
 from typing import Any, Literal, TypeVar
 
@@ -17,6 +15,7 @@ import sympy as sp
 from pckv_lib import _display as display
 from pckv_lib._checks import generator
 from pckv_lib._types import Rng
+from pckv_lib.classroom.course import folders
 from pckv_lib.classroom.exercises import unfinished
 from pckv_lib.classroom.exercises.containment import Clock, OutOfTime, muffled
 
@@ -105,7 +104,7 @@ def exercise(label: str) -> Callable[[Checker], Checker]:
     def register(checker: Checker) -> Checker:
         if not callable(checker):
             raise TypeError(f"the check of exercise {label} must be a function, got {checker!r}")
-        if getattr(checker, "__module__", None) == _course_module(label) is not None:
+        if getattr(checker, "__module__", "").startswith("pckv_lib.lessons."):
             _COURSE[label] = checker
         elif _course_checker(label):
             raise ValueError(
@@ -153,14 +152,9 @@ def check(label: str, *answers: Any, rng: Rng = 0) -> Feedback:
     return feedback.require() if "NBGRADER_EXECUTION" in os.environ else feedback
 
 
-def _course_module(label: str) -> str | None:
-    match = re.fullmatch(r"(\d\d?)\.\d+", label)
-    return f"{__package__}.checks{int(match[1]):02}" if match else None
-
-
 def _course_checker(label: str) -> Callable[..., str] | None:
-    if (module := _course_module(label)) and find_spec(module):
-        import_module(module)
+    if numbered := re.fullmatch(r"(\d\d?)\.\d+", label):
+        folders.module(int(numbered[1]), "checks")  # importing them registers them
     return _COURSE.get(label)
 
 

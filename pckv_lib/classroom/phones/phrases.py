@@ -1,6 +1,6 @@
 """Every word on the survey's pages. A page's script fills in what stands in braces."""
 
-from pckv_lib.classroom.languages import catalogues
+from pckv_lib.classroom.course import catalogues
 
 
 def phrases(language: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ import segno
 from tornado.template import Loader
 
 from pckv_lib import _checks as check
-from pckv_lib.classroom.languages import catalogues
+from pckv_lib.classroom.course import catalogues
 from pckv_lib.classroom.phones.ledger import LONGEST_QUESTION
 from pckv_lib.classroom.phones.phrases import phrases
 from pckv_lib.classroom.survey import LETTERS

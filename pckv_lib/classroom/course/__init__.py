@@ -1,0 +1,1 @@
+"""Finding, building, translating and placing lessons."""

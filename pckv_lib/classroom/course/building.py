@@ -1,0 +1,97 @@
+"""Building a lesson source into executed student and solution notebooks."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from pckv_lib.classroom import reopening
+from pckv_lib.classroom.course import sources
+
+
+def targets(source: Path, folder: Path) -> dict[Path, NotebookNode]:
+    """The two notebooks of one source, not yet executed, by where they belong."""
+    lesson, name = sources.read(source), f"{source.stem}.ipynb"
+    return {
+        folder / name: sources.for_students(lesson),
+        folder / "solutions" / name: sources.for_solutions(lesson),
+    }
+
+
+def build(
+    notebooks: Mapping[Path, NotebookNode], force: bool = False, files: Sequence[Path] = ()
+) -> None:
+    """Run and write the notebooks. `files` are the data and modules that they need."""
+    if not force:
+        refuse_edited(notebooks)
+    for path, notebook in notebooks.items():
+        start = time.perf_counter()
+        try:
+            execute(notebook, files)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            raise ValueError(f"{path} was not built. {error}") from None
+        write(notebook, path)
+        print(f"{path}  {time.perf_counter() - start:.0f} s")
+
+
+def execute(notebook: NotebookNode, files: Sequence[Path] = ()) -> None:
+    """Run it in a fresh kernel, and keep only outputs that mean something with no kernel."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for file in files:
+            shutil.copy(file, scratch)
+        client = NotebookClient(
+            notebook, timeout=600, record_timing=False, store_widget_state=False
+        )
+        client.coalesce_streams = True
+        client.execute(cwd=scratch)
+    notebook.metadata.language_info = sources.METADATA["language_info"]
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            # JupyterLab shows 0 as "not run", which is true of the reader's kernel. So it would
+            # None, but nbval does not compare the outputs of a cell that has no count.
+            cell.execution_count = 0
+        for output in cell.get("outputs", []):
+            if "execution_count" in output:
+                output.execution_count = None
+            # A stored widget shows "model not found" until it is run; its still picture does not.
+            output.get("data", {}).pop(reopening.VIEW, None)
+
+
+def write(notebook: NotebookNode, path: Path) -> None:
+    """Save it with its fingerprint, by which `edited` knows it again."""
+    notebook.metadata.pckv_kit = {"built": fingerprint(notebook)}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)
+
+
+def fingerprint(notebook: NotebookNode) -> str:
+    """A digest of everything that a person types into a notebook."""
+    cells = [(cell.cell_type, cell.source, sources.tags(cell)) for cell in notebook.cells]
+    points = [cell.metadata.get("nbgrader", {}).get("points", 1) for cell in notebook.cells]
+    typed = cells if set(points) <= {1} else [cells, points]
+    return hashlib.sha256(json.dumps(typed).encode()).hexdigest()[:16]
+
+
+def refuse_edited(paths: Iterable[Path]) -> None:
+    """Raise ValueError if writing over these files would lose somebody's work."""
+    if kept := ", ".join(str(path) for path in paths if edited(path)):
+        raise ValueError(f"edited since the last build: {kept}. Move them, or use --force.")
+
+
+def edited(path: Path) -> bool:
+    """Whether the file holds anything that a build did not put there."""
+    if not path.exists():
+        return False
+    try:
+        notebook = sources.saved(path)
+    except ValueError:
+        return True
+    return notebook.metadata.get("pckv_kit", {}).get("built") != fingerprint(notebook)

@@ -1,0 +1,1 @@
+"""nbgrader courses, and homework whose numbers differ by student."""

@@ -1,0 +1,1 @@
+"""The explorer, its controls, pictures, forms and style."""
