@@ -40,12 +40,13 @@ class Candidate(NamedTuple):
     event: Event
 
 
-def best_event(samples: Sequence[Rows], risk: float) -> Candidate:
+def best_event(samples: Sequence[Rows], near: Mask, risk: float) -> Candidate:
     """The most promising event, given equally many outputs for each input.
 
-    `risk` is what each limit of the final measurement will be allowed.
+    `near` says which pairs of inputs may be compared. `risk` is what each limit of the final
+    measurement will be allowed.
     """
-    search = _Search(samples, risk)
+    search = _Search(samples, near, risk)
     candidates = list(search.candidates())
     best = max(candidate.merit for candidate in candidates)
     return next(each for each in candidates if each.merit >= best - 1e-9)  # the simplest of equals
@@ -67,8 +68,8 @@ class _Scan(NamedTuple):
 
 
 class _Search:
-    def __init__(self, samples: Sequence[Rows], risk: float) -> None:
-        half = len(samples[0]) // 2
+    def __init__(self, samples: Sequence[Rows], near: Mask, risk: float) -> None:
+        self.near, half = near, len(samples[0]) // 2
         self.build, self.compare = [s[:half] for s in samples], [s[half:] for s in samples]
         self.risk, self.n, self.width = risk, len(self.compare[0]), samples[0].shape[1]
         self.z = 1 - ndtri(risk)  # one more, since the best of many always looks too good
@@ -83,7 +84,7 @@ class _Search:
         leak = sum(np.maximum(scan.merit, 0) for scan in scans) + 1e-6 * scans[0].merit
         for pair in np.argsort(-leak, axis=None, kind="stable")[:_PAIRS_COMBINED]:
             first, second = divmod(int(pair), len(self.build))
-            if first != second:
+            if self.near[first, second]:
                 yield from self.conjunctions(scans, first, second)
                 yield from self.projection(first, second)
         real = [j for j, scan in enumerate(scans) if len(scan.feature.cuts) > 16]
@@ -132,7 +133,7 @@ class _Search:
                 least, most = chance_between(doubled, 2 * self.n, self.risk)
                 if (shown := np.log(least[0] / most[1])) > merit[first, second]:
                     merit[first, second], cells[first, second] = shown, rare[second]
-        np.fill_diagonal(merit, -np.inf)
+        merit[np.eye(inputs, dtype=bool) if compare else ~self.near] = -np.inf
         return _Scan(feature, merit, cells)
 
     def conjunctions(self, scans: list[_Scan], first: int, second: int) -> Iterator[Candidate]:

@@ -67,8 +67,7 @@ class Reader:
         return np.array(outputs.reshape(size, -1), order="F")
 
     def _read(self, output: Any) -> Any:
-        if isinstance(output, np.ndarray | np.generic):
-            output = tuple(output.tolist()) if output.ndim else output.item()
+        output = hashable(output) if isinstance(output, np.ndarray | np.generic) else output
         if output not in self.labels:
             parts = output if self.shape and isinstance(output, tuple) else (output,)
             if all(isinstance(part, Real) for part in parts) and np.shape(output) == self.shape:
@@ -91,6 +90,15 @@ class Reader:
         if not 0 < len(rows) <= 3:
             return f"the output is in a set that holds {', '.join(names)} and others"
         return f"the output is {' or '.join(names)}"
+
+
+def hashable(output: Any) -> Any:
+    """An output with numpy's numbers as Python's, and every collection as a tuple in its order."""
+    if isinstance(output, np.ndarray | np.generic):
+        output = output.tolist()
+    if isinstance(output, tuple | list | set | dict):
+        return tuple(map(hashable, output.items() if isinstance(output, dict) else output))
+    return output
 
 
 def brief(value: Any) -> str:

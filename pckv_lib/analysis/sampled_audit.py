@@ -1,6 +1,7 @@
 """A lower bound on the ε of a black box, from its outputs alone. It can convict, never acquit."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from math import log
 from typing import Any
@@ -14,7 +15,7 @@ from pckv_lib import _memory as memory
 from pckv_lib._types import Rng
 from pckv_lib.analysis.event_search import best_event
 from pckv_lib.analysis.events import Event, Rows
-from pckv_lib.analysis.outputs import Reader, brief
+from pckv_lib.analysis.outputs import BadOutputs, Reader, brief, hashable
 from pckv_lib.mechanisms.inference.tails import chance_between
 
 Sampler = Callable[[Any, int, np.random.Generator], ArrayLike]
@@ -70,31 +71,51 @@ class SampledAudit:
 
 
 def audit_sampler(
-    sample: Sampler,
-    inputs: Iterable[Any] | Mapping[Any, Any],
-    trials: int = 200_000,
+    sample: Any,
+    inputs: Iterable[Any] | Mapping[Any, Any] | None = None,
+    trials: int | None = None,
     confidence: float = 0.99,
     rng: Rng = None,
+    *,
+    epsilon: float | None = None,
+    neighbours: Callable[[Any, Any], bool] | None = None,
 ) -> SampledAudit:
     """A lower bound on ε that is too high with probability at most 1 - `confidence`.
 
-    `sample(x, size, rng)` returns `size` outputs for input x: numbers, rows of numbers, or
-    anything hashable. A first sample of `trials` outputs for each input chooses two inputs and an
-    event. A second, fresh one measures that event alone, so the search costs no confidence.
-    `inputs` may be a dict from names to inputs; the witness then gives the names.
+    With `epsilon`, `sample` is the function that `pk.verify` takes: `report(x, epsilon, rng)`,
+    which makes one output. A mechanism needs no `epsilon`, and has `inputs` of its own.
 
-    Preconditions: the outputs are independent draws, and every two of `inputs` are neighbours
-    (in the local model any two inputs are).
+    >>> import pckv_lib as pk
+    >>> def thin(count, epsilon, rng):
+    ...     return count + rng.laplace(0, 0.5 / epsilon)
+    >>> 1 < pk.audit_sampler(thin, [0, 1], epsilon=1, rng=0).epsilon_lower < 2
+    True
+
+    Without it, `sample(x, size, rng)` returns `size` outputs at once, which is far quicker. So
+    `trials` is 200,000 for such a sampler, and 20,000 for outputs that are made one at a time.
+
+    Outputs are independent draws: numbers, rows of numbers, or anything hashable. A first sample of
+    `trials` for each input chooses two inputs and an event. A second, fresh one measures that event
+    alone, so the search costs no confidence. `neighbours(x, other)` says which inputs to compare;
+    by default all are. `inputs` may be a dict from names to inputs, for the witness to use.
     """
-    if not callable(sample):
-        raise TypeError(f"sample must be a function sample(x, size, rng), got {brief(sample)}")
+    draw = _sampler(sample, epsilon)
+    if inputs is None and hasattr(sample, "inputs"):
+        inputs = sample.inputs()
     names, values = named_inputs(inputs, MAX_INPUTS)
-    trials = check.whole("trials", trials, least=10)
+    near = _neighbouring(values, neighbours)
+    usual = 200_000 if draw is sample else 20_000
+    trials = check.whole("trials", usual if trials is None else trials, least=10)
     confidence, rng = check.probability("confidence", confidence), check.generator(rng)
 
-    probe = sample(values[0], 10, rng)
+    probe = draw(values[0], 10, rng)
     reader = Reader(probe)
-    first_rows = reader.rows(f"the outputs for input {brief(names[0])}", probe, 10)
+    try:
+        first_rows = reader.rows(f"the outputs for input {brief(names[0])}", probe, 10)
+    except BadOutputs as error:
+        if draw is sample:
+            error.add_note("If it makes one report from (x, epsilon, rng), pass epsilon=1.")
+        raise
     memory.require(
         trials * (len(values) + 2) * (first_rows[0].nbytes + 32),
         f"{trials:,} trials for each of {len(values)} inputs",
@@ -103,10 +124,12 @@ def audit_sampler(
 
     def outputs(index: int) -> Rows:
         name = f"the outputs for input {brief(names[index])}"
-        return reader.rows(name, sample(values[index], trials, rng), trials)
+        return reader.rows(name, draw(values[index], trials, rng), trials)
 
     samples = [outputs(i) for i in range(len(values))]
-    _, first, second, event = best_event(samples, (1 - confidence) / 2)
+    if list(reader.labels) == [None] and all((s == reader.labels[None]).all() for s in samples):
+        raise BadOutputs("sample returns nothing for any input: is a `return` missing?")
+    _, first, second, event = best_event(samples, near, (1 - confidence) / 2)
     reader.learning = False  # the event must be fixed before it is measured
     words = reader.describe(event, samples[first])
     del samples
@@ -115,6 +138,39 @@ def audit_sampler(
         names[first], names[second], words, hits, other_hits, trials, event, reader
     )
     return SampledAudit(lower_bound(hits, other_hits, trials, confidence), confidence, witness)
+
+
+def _sampler(sample: Any, epsilon: float | None) -> Sampler:
+    """A function of (x, size, rng), from any of the three things that may be audited."""
+    is_mechanism = hasattr(sample, "report")
+    if isinstance(sample, type) or not (is_mechanism or callable(sample)):
+        raise TypeError(
+            "sample must be a function sample(x, size, rng), a function report(x, epsilon, rng) "
+            f"with epsilon= given, or a mechanism such as GRR(1, 4); got {brief(sample)}"
+        )
+    if is_mechanism:
+        report, budget = sample.report, []
+    elif epsilon is None:
+        return sample
+    else:
+        report, budget = sample, [check.positive("epsilon", epsilon)]
+
+    def one_at_a_time(x: Any, size: int, rng: np.random.Generator) -> list[Any]:
+        # Each call gets a copy, since a function may add its noise in place.
+        return [hashable(report(deepcopy(x), *budget, rng)) for _ in range(size)]
+
+    return one_at_a_time
+
+
+def _neighbouring(
+    inputs: list[Any], neighbours: Callable[[Any, Any], bool] | None
+) -> NDArray[np.bool_]:
+    """Which ordered pairs of inputs are compared."""
+    near = np.array([[not neighbours or bool(neighbours(x, y)) for y in inputs] for x in inputs])
+    np.fill_diagonal(near, False)
+    if not near.any():
+        raise ValueError(f"inputs must hold two neighbours to compare, got {brief(inputs)}")
+    return near | near.T
 
 
 def lower_bound(hits: int, other_hits: int, trials: int, confidence: float = 0.99) -> float:
@@ -130,7 +186,7 @@ def lower_bound(hits: int, other_hits: int, trials: int, confidence: float = 0.9
 
 
 def named_inputs(
-    inputs: Iterable[Any] | Mapping[Any, Any], most: int
+    inputs: Iterable[Any] | Mapping[Any, Any] | None, most: int
 ) -> tuple[list[Any], list[Any]]:
     """What to call each input, and the inputs themselves."""
     if isinstance(inputs, str) or not isinstance(inputs, Iterable):

@@ -1,5 +1,6 @@
 """The sampled audit convicts the known mistakes, and accuses the innocent no more than it says."""
 
+from functools import partial
 from itertools import count
 from math import exp, log
 
@@ -243,7 +244,7 @@ def test_a_sampler_may_reuse_its_array():
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"sample": pk.GRR(1, 2)}, TypeError, "sample must be a function"),
+        ({"sample": pk.GRR}, TypeError, "sample must be a function"),
         ({"inputs": [0]}, ValueError, "from 2 to 100"),
         ({"inputs": count()}, ValueError, "from 2 to 100"),
         ({"inputs": 4}, TypeError, "inputs must be"),
@@ -267,3 +268,45 @@ def test_a_sampler_may_reuse_its_array():
 def test_bad_input(options, error, message):
     with pytest.raises(error, match=message):
         pk.audit_sampler(**{"sample": laplace(1), "inputs": [0, 1], "trials": 100} | options)
+
+
+def in_place(counts, epsilon, rng):
+    counts += rng.laplace(0, 0.5 / epsilon, 2)
+    return counts
+
+
+def until_above(count, epsilon, rng):
+    answers = []
+    while len(answers) < 3 and True not in answers:
+        answers.append(rng.random() < [0.1, 0.1 * np.exp(2 * epsilon)][count])
+    return {"answers": answers} if answers[0] else answers
+
+
+@pytest.mark.parametrize(
+    ("report", "inputs"),
+    [(in_place, [np.zeros(2), np.array([0.0, 1.0])]), (until_above, [0, 1])],
+)
+def test_with_epsilon_it_takes_the_function_that_verify_takes(report, inputs):
+    found = pk.audit_sampler(report, inputs, 3000, epsilon=1, rng=0)
+    assert found.epsilon_lower > 1.3 and not np.any(inputs[0])
+
+
+def test_only_neighbours_are_compared():
+    def noisy(count, epsilon, rng):
+        return count + rng.laplace(0, 1 / epsilon), 0
+
+    audit = partial(pk.audit_sampler, noisy, range(4), 3000, epsilon=1, rng=0)
+    assert 0.7 < audit(neighbours=lambda x, y: x - y == 1).epsilon_lower < 1 < audit().epsilon_lower
+    with pytest.raises(ValueError, match="two neighbours"):
+        audit(neighbours=lambda x, y: False)
+
+
+def test_a_mechanism_is_audited_on_its_own_inputs():
+    assert 0.7 < pk.audit_sampler(pk.GRR(1, 3), trials=3000, rng=0).epsilon_lower < 1
+
+
+def test_a_function_for_verify_gets_a_way_out():
+    with pytest.raises(ValueError, match="pass epsilon=1"):
+        pk.audit_sampler(lambda x, epsilon, rng: x, [0, 1])
+    with pytest.raises(ValueError, match="returns nothing"):
+        pk.audit_sampler(lambda x, epsilon, rng: None, [0, 1], 100, epsilon=1)
