@@ -22,7 +22,7 @@ def publish(
     course = course or folder / "marks"
     try:
         notebooks = building.targets(source, folder)
-        assignment = grading.assignment(sources.read(source))
+        grading.assignment(sources.read(source))  # so that a fault is found before the run
     except SyntaxError as error:
         raise ValueError(f"{source}: {error.msg} in {error.text!r}") from None
     except UnicodeDecodeError:
@@ -31,7 +31,7 @@ def publish(
     if not force:
         building.refuse_edited([path])
     building.build(notebooks, force, files)
-    building.write(assignment, path)
+    building.write(grading.assignment(sources.read(source), next(iter(notebooks.values()))), path)
     grading.configure(course)
     print(path)
     for place in [*notebooks, path]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import tempfile
 import time
@@ -12,9 +13,18 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from pckv_lib.classroom import reopening
 from pckv_lib.classroom.course import sources
+
+# ![alt text](attachment:NAME.png "d=8") in a text cell shows the explorer above it at d = 8.
+_PICTURE = re.compile(r'\]\(attachment:([\w-]+\.png)\s+"([^"]*)"\)')
+_DRAW = """\
+from IPython.display import display_png as _display_png
+if not hasattr(_, "still"):
+    raise ValueError("a picture in a text cell must follow the cell that shows its explorer")
+_display_png(_.still({}), raw=True)"""
 
 
 def targets(source: Path, folder: Path) -> dict[Path, NotebookNode]:
@@ -44,6 +54,13 @@ def build(
 
 def execute(notebook: NotebookNode, files: Sequence[Path] = ()) -> None:
     """Run it in a fresh kernel, and keep only outputs that mean something with no kernel."""
+    cells, drawn = notebook.cells, []
+    notebook.cells = []
+    for cell in cells:
+        notebook.cells.append(cell)
+        for name, settings in _PICTURE.findall(cell.source) if cell.cell_type == "markdown" else []:
+            notebook.cells.append(drawing := new_code_cell(_DRAW.format(settings)))
+            drawn.append((cell, name, drawing))
     with tempfile.TemporaryDirectory() as scratch:
         for file in files:
             shutil.copy(file, scratch)
@@ -52,6 +69,10 @@ def execute(notebook: NotebookNode, files: Sequence[Path] = ()) -> None:
         )
         client.coalesce_streams = True
         client.execute(cwd=scratch)
+    notebook.cells = cells
+    for cell, name, drawing in drawn:
+        png = drawing.outputs[-1].data["image/png"]
+        cell["attachments"] = cell.get("attachments", {}) | {name: {"image/png": png}}
     notebook.metadata.language_info = sources.METADATA["language_info"]
     for cell in notebook.cells:
         if cell.cell_type == "code":

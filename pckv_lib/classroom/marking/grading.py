@@ -25,7 +25,8 @@ def export(course: Path, language: str = "en") -> None:
     files = {}
     for path in folders.source_files():
         lesson = editions.lesson(sources.read(path), path.stem, language)
-        files[source_path(path.stem)] = nbformat.writes(assignment(lesson)).encode()
+        built = sources.saved(folders.lessons_directory() / f"{path.stem}.ipynb")
+        files[source_path(path.stem)] = nbformat.writes(assignment(lesson, built)).encode()
     workspace.refuse_other_language((course / path for path in files), language)
     workspace.write_new(course, files)
     configure(course)
@@ -50,10 +51,16 @@ def source_path(name: str) -> Path:
     return Path("source", name, f"{name}.ipynb")
 
 
-def assignment(lesson: NotebookNode) -> NotebookNode:
-    """The whole lesson without its worked text, in nbgrader's source format."""
+def assignment(lesson: NotebookNode, built: NotebookNode | None = None) -> NotebookNode:
+    """The whole lesson without its worked text, in nbgrader's source format.
+
+    The pictures inside its text are taken from `built`, the students' notebook.
+    """
     notebook = copy.deepcopy(lesson)
     notebook.cells = [cell for cell in notebook.cells if "solution" not in sources.tags(cell)]
+    for cell, shown in zip(notebook.cells, built.cells if built else [], strict=False):
+        if "attachments" in shown:
+            cell["attachments"] = shown.attachments
     for label, _, answer, check in sources.exercises(notebook):
         if wanted := sources.answer_names(answer.source, check.source):
             answer.source = f"# Give your answer the name: {', '.join(wanted)}\n{answer.source}"

@@ -96,6 +96,16 @@ class Explorer:
         self._raise_error()
         return self
 
+    def still(self, **values: Any) -> bytes:
+        """The picture and its caption at these settings, as a PNG. No control is left moved."""
+        before = self.values
+        try:
+            self.set(**values)
+            small_print = f"At {self._settings()}."
+            return picture.png(picture.with_footer(self._pixels, self.caption, small_print))
+        finally:
+            self.set(**before)
+
     def _raise_error(self) -> None:
         if self.error is not None:
             raise self.error
