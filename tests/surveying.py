@@ -28,7 +28,12 @@ class Survey:
     def start(self):
         command = [sys.executable, "-m", "pckv_lib.classroom.cli", "survey", *self.arguments]
         self.process = subprocess.Popen(
-            command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            command,
+            cwd=self.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
         )
         lines = [self.process.stdout.readline().strip() for _ in range(3)]
         assert lines[0].startswith("Students:"), lines

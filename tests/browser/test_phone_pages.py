@@ -96,9 +96,11 @@ def test_nothing_sent_or_stored_differs_by_the_true_answer(phone):
         page = phone(script=draws)
         page.tap(f"#{truth}")
         shows(page, "is counted")
-        shows(page, f"You tapped {truth}, and the coin {outcome} it.")
-        page.tap("#hide")
         screen = page.inner_text("body")
+        page.tap("#disclose")
+        shows(page, f"You tapped {truth}, and the coin {outcome} it.")
+        page.tap("#disclose")
+        assert page.inner_text("body") == screen
         page.reload()
         shows(page, "is counted")
         sent = [(r.method, r.url, r.all_headers(), r.post_data) for r in page.seen]
@@ -132,6 +134,39 @@ def test_a_tab_opened_earlier_flips_no_second_coin(phone, running):
         shows(tab, "is counted")
     shows(other, "answered already")
     assert running.reports() == before + posted(page)
+
+
+def test_another_spelling_or_port_flips_no_second_coin(phone, tmp_path):
+    with Survey(tmp_path, "Tea?") as first:
+        page = phone(first.students)
+        page.tap("#yes")
+        shows(page, "is counted")
+        address, cookies = page.url, page.context.cookies()
+        page.context.clear_cookies()
+        for ending in ("/", "?from=chat", "/#top"):
+            page.goto(address + ending)
+            shows(page, "answered already")
+            page.context.clear_cookies()
+        page.context.add_cookies(cookies)
+    with Survey(tmp_path, "Tea?", "--port", "0") as moved:
+        page.goto(moved.students.replace("127.0.0.1", "class.test"))
+        shows(page, "answered already")
+        shows(page, "is counted")
+        assert moved.reports() == posted(page)[:1]
+
+
+@pytest.mark.parametrize("question", ["Have you ever? " * 20, "W" * 300, "茶" * 300])
+def test_the_longest_question_leaves_the_address_on_screen(browser, tmp_path, question):
+    file = tmp_path / "projector.html"
+    file.write_text(
+        screens.projector(question, 1.5, "http://127.0.0.1:54321/bcdfghjk", "s"), "utf-8"
+    )
+    with browser.new_page() as page:
+        page.goto(file.as_uri())
+        for width, height in ((1280, 720), (1024, 768), (1280, 560)):
+            page.set_viewport_size({"width": width, "height": height})
+            expect(page.locator(".join code")).to_be_in_viewport(ratio=1)
+            expect(page.locator("#question")).to_be_in_viewport(ratio=1)
 
 
 def test_a_lost_reply_and_a_restart_lose_nothing_and_double_nothing(phone, running):

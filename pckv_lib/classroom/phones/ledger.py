@@ -5,17 +5,20 @@ import json
 import os
 import re
 import secrets
+from contextlib import suppress
+from datetime import datetime
 from http import HTTPStatus
 from pathlib import Path
 
 from pckv_lib import _checks as check
+from pckv_lib.classroom._storing import write_whole
 from pckv_lib.classroom.survey import LETTERS, Tally
 
 MOST_REPORTS, LONGEST_QUESTION = 10_000, 300
 
 
 class Ledger:
-    """The survey in `folder` with this question and ε: the one begun earlier, or else a new one."""
+    """The survey in `folder` with this question and ε. Nothing is read until `resume`."""
 
     def __init__(self, folder: Path, question: str, epsilon: float) -> None:
         self.question = " ".join(question.split())
@@ -34,10 +37,22 @@ class Ledger:
         self.code = "".join(secrets.choice(LETTERS) for _ in range(8))
         self.secret, self.port = secrets.token_hex(16), 0
         self.answers: dict[str, str] = {}  # by ticket
-        if self.path.exists():
-            self._resume()
+        self._size = 0  # of the CSV, as this survey last left it
 
-    def _resume(self) -> None:
+    def last_written(self) -> datetime:
+        """When the CSV last changed."""
+        return datetime.fromtimestamp(self.path.stat().st_mtime)
+
+    def put_aside(self) -> Path:
+        """Keep an earlier class's reports under a name with their date, and return it."""
+        return self.path.rename(
+            self.path.with_stem(f"{self.path.stem}-{self.last_written():%Y-%m-%d-%H%M%S}")
+        )
+
+    def resume(self) -> None:
+        """Take up the reports and the addresses of an earlier run, if its CSV is there."""
+        if not self.path.exists():
+            return
         try:
             saved = json.loads(self._settings.read_text("utf-8"))
             self.code, self.secret, self.port = saved["code"], saved["secret"], saved["port"]
@@ -50,13 +65,24 @@ class Ledger:
             self.answers.setdefault(ticket, answer)
 
     def begin(self, port: int) -> None:
-        """Write both files, so that a restart comes back at the same addresses."""
-        self.port = port
-        saved = {key: vars(self)[key] for key in ("question", "epsilon", "code", "secret", "port")}
-        self._settings.touch(mode=0o600)
-        self._settings.write_text(json.dumps(saved, indent=1, ensure_ascii=False), "utf-8")
+        """Write what a restart needs. At the same port, that takes no room on the disk."""
+        if port != self.port:
+            self.port = port
+            keys = "question", "epsilon", "code", "secret", "port"
+            saved = json.dumps({key: vars(self)[key] for key in keys}, indent=1, ensure_ascii=False)
+            write_whole(self._settings, saved, private=True)
         if not self.path.exists():
-            self._append("report")
+            write_whole(self.path, "report\n", private=True)
+        with suppress(PermissionError):  # a memory stick has no owners
+            self.path.chmod(0o600)
+        self._size = self.path.stat().st_size
+
+    def moved(self) -> bool:
+        """Whether something else has renamed, removed or edited the CSV, which ends the survey."""
+        try:
+            return self.path.stat().st_size != self._size
+        except FileNotFoundError:
+            return True
 
     def add(self, report: str) -> HTTPStatus:
         """Count a report, once. NO_CONTENT means that it is on the disk."""
@@ -64,7 +90,7 @@ class Ledger:
             return HTTPStatus.BAD_REQUEST
         answer, ticket = match.groups()
         if ticket not in self.answers:
-            if len(self.answers) >= MOST_REPORTS:
+            if len(self.answers) >= MOST_REPORTS or self.moved():
                 return HTTPStatus.FORBIDDEN
             self._append(report)
             self.answers[ticket] = answer
@@ -76,9 +102,14 @@ class Ledger:
         return Tally(yes, len(self.answers) - yes, self.epsilon)
 
     def _append(self, line: str) -> None:
-        with self.path.open("ab+") as file:
-            file.seek(max(file.tell() - 1, 0))
-            torn = file.read(1) not in (b"", b"\n")  # as a power cut or a full disk leaves it
-            file.write(b"\n" * torn + line.encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
+        try:
+            with self.path.open("rb+") as file:  # which never makes a new one
+                file.seek(max(self._size - 1, 0))
+                torn = file.read(1) not in (b"", b"\n")  # as a power cut leaves it
+                file.write(b"\n" * torn + line.encode() + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+                self._size = file.tell()
+        except OSError:
+            os.truncate(self.path, self._size)  # a full disk may have taken half of the line
+            raise

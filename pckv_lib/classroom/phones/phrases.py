@@ -19,6 +19,7 @@ def phrases(language: str) -> dict[str, str]:
         "ask": _("Tap your true answer."),
         "kept": _("You tapped {truth}, and the coin kept it."),
         "swapped": _("You tapped {truth}, and the coin swapped it."),
+        "show": _("Show what my coin did"),
         "hide": _("Hide this"),
         "report": _("Your report says {answer}."),
         "earlier": _("You have answered already. A second coin would reveal more about you."),

@@ -7,10 +7,12 @@ import secrets
 import socket
 import sys
 from contextlib import suppress
+from datetime import datetime, timedelta
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
+import filelock
 import psutil
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
@@ -22,6 +24,7 @@ from pckv_lib.classroom.phones.ledger import Ledger
 
 # How the interfaces of containers, virtual machines and VPNs begin. No phone reaches those.
 _VIRTUAL = ("br", "docker", "tailscale", "tap", "tun", "utun", "vbox", "veth", "vir", "vm", "wg")
+_ONE_SITTING = timedelta(minutes=30)
 
 
 class _Handler(RequestHandler):
@@ -81,14 +84,38 @@ def serve(
 ) -> None:
     """Run the survey until Ctrl+C, with its files in the current folder."""
     ledger = Ledger(Path.cwd(), question, epsilon)
-    port = check.whole("port", ledger.port if port is None else port, least=0, most=65535)
+    port = None if port is None else check.whole("port", port, least=0, most=65535)
     names = local_addresses() if host in ("", "0.0.0.0", "::") else [host]
     if not names:
         raise ValueError("this machine is on no network; to try it alone, add --host 127.0.0.1")
     logging.getLogger("tornado").setLevel(logging.CRITICAL)  # its lines hold phones' addresses
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_listen(ledger, host, port, names, language))
+    try:
+        with filelock.FileLock(ledger.path.with_suffix(".lock"), timeout=0):
+            if _for_a_new_class(ledger):
+                print(f"The earlier reports are now in {ledger.put_aside()}")
+            ledger.resume()
+            port = ledger.port if port is None else port
+            with suppress(KeyboardInterrupt):
+                asyncio.run(_listen(ledger, host, port, names, language))
+    except filelock.Timeout:
+        raise ValueError(
+            "this survey is running already, in this folder; use it, or stop it with Ctrl+C"
+        ) from None
     print(f"\nStopped. Reports in {ledger.path}: {len(ledger.answers):,}")
+
+
+def _for_a_new_class(ledger: Ledger) -> bool:
+    """Ask whoever is at the terminal, if the survey has long been idle."""
+    if not (ledger.path.exists() and sys.stdin.isatty()):
+        return False
+    when = ledger.last_written()
+    if datetime.now() - when < _ONE_SITTING:
+        return False
+    print(f"This question was asked before, on {when:%Y-%m-%d at %H:%M}. Its reports are kept.")
+    answer = ""
+    while answer not in ("new", "same"):
+        answer = input("Is this a new class, or the same? Type new or same: ").strip().lower()
+    return answer == "new"
 
 
 async def _listen(ledger: Ledger, host: str, port: int, names: list[str], language: str) -> None:
@@ -96,8 +123,8 @@ async def _listen(ledger: Ledger, host: str, port: int, names: list[str], langua
         sockets = bind_sockets(port, host, backlog=1024)
     except OSError as error:
         raise ValueError(
-            f"cannot listen on {host}, port {port}: {error.strerror}. Stop the survey if it is "
-            "running already, or choose another --host or --port"
+            f"cannot listen on {host}, port {port}: {error.strerror}. "
+            "Choose another --host or --port"
         ) from None
     port = sockets[0].getsockname()[1]
     name = f"[{names[0]}]" if ":" in names[0] else names[0]
@@ -122,8 +149,15 @@ async def _listen(ledger: Ledger, host: str, port: int, names: list[str], langua
     print(f"Students:  {students}\nProjector: {students}/projector/{ledger.secret}")
     print(f"Keep the projector's address to yourself. Reports go to {ledger.path}")
     if ledger.answers:
-        print(f"Resumed, with {len(ledger.answers):,} so far. For a new class, rename that file.")
+        print(f"Resumed, with {len(ledger.answers):,} so far.")
+        print("For a new class, stop the survey, rename that file, and start again.")
     if names[1:]:
         print(f"If phones cannot connect, try --host {' or --host '.join(names[1:])}")
     print("Ctrl+C stops the survey.", flush=True)
-    await asyncio.Event().wait()
+    while not ledger.moved():
+        await asyncio.sleep(0.5)
+    raise ValueError(
+        f"{ledger.path.name} was renamed or edited, so the survey has stopped, at "
+        f"{len(ledger.answers):,} reports. Run the command again: if that file is gone, it starts "
+        "empty, with new addresses"
+    )

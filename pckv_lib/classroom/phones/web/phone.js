@@ -8,10 +8,14 @@ function randomize(truth, epsilon) {
 }
 
 // Only the report is kept. The tab's history holds it through a reload even if storage is blocked.
+// A cookie, unlike storage, outlasts a change of the server's port.
+const home = given.live && location.pathname.replace(/\/$/, "");
+
 function recall(key) {
   const inTab = history.state && history.state[key];
   try {
-    return inTab || localStorage.getItem(key);
+    const cookie = home && document.cookie.match(/(?:^|; )report=(RR-[^;]+)/);
+    return inTab || localStorage.getItem(key) || (cookie && cookie[1]);
   } catch (blocked) {
     return inTab;
   }
@@ -21,6 +25,7 @@ function remember(key, report) {
   history.replaceState({[key]: report}, "");
   try {
     localStorage.setItem(key, report);
+    if (home) document.cookie = `report=${report}; path=${home}; samesite=lax`;
   } catch (blocked) {
     say("forgetful", words.forgetful);
   }
@@ -44,7 +49,7 @@ async function send(report) {
 }
 
 function begin(question, epsilon) {
-  const key = JSON.stringify(["pckv-survey", given.live && location.pathname, question, epsilon]);
+  const key = JSON.stringify(["pckv-survey", home, question, epsilon]);
 
   function deliver(report) {
     remember(key, report);
@@ -64,20 +69,30 @@ function begin(question, epsilon) {
     return report;
   }
 
+  // What the coin did gives the true answer to a neighbour, so it is shown only on request.
+  let happened = "";
+  function disclose(shown) {
+    say("happened", shown ? happened : "");
+    say("disclose", shown ? words.hide : words.show);
+  }
+
   ["no", "yes"].forEach((answer, truth) => $(answer).onclick = () => {
     if ($("ask").hidden || resume()) return;  // a second tap, or another tab has answered
     const {swapped, report} = randomize(truth, epsilon);
-    deliver(report);  // first, so that drawing the true answer cannot delay the request
-    say("happened", fill(swapped ? words.swapped : words.kept, {truth: words[answer]}));
+    deliver(report);  // first, so that nothing which depends on the truth can delay the request
+    happened = fill(swapped ? words.swapped : words.kept, {truth: words[answer]});
     $("private").hidden = false;
   });
-  $("hide").onclick = window.onpagehide = () => {
-    say("happened", "");
+  $("disclose").onclick = () => disclose($("happened").hidden);
+  window.onpagehide = () => {
+    happened = "";
+    disclose(false);
     $("private").hidden = true;
   };
   introduce(question, epsilon);
   resume();
   $("survey").hidden = false;
+  fitQuestion(0.4, 0.9);
 }
 
 // navigator.clipboard does not exist on plain http.

@@ -1,5 +1,6 @@
 history.replaceState(null, "", location.pathname.replace(`/${given.secret}`, ""));
 introduce(given.question, given.epsilon);
+fitQuestion(0.2, 0.5);
 
 async function figures(wanted) {
   const reply = await request(`/${given.secret}/${wanted}`).then(r => r.json()).catch(() => null);

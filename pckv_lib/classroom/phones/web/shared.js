@@ -17,6 +17,16 @@ function introduce(question, epsilon) {
   say("coin", fill(words.coin, {p, epsilon}));
 }
 
+// A long question shrinks to this share of the screen's height, but not below `least` em.
+function fitQuestion(share, least) {
+  (window.onresize = () => {
+    for (let size = 1.5; size > least; size -= 0.05) {
+      $("question").style.fontSize = `${size}em`;
+      if ($("question").offsetHeight <= share * innerHeight) break;
+    }
+  })();
+}
+
 // A request that fails, rather than hangs, when the network drops it.
 function request(address, options) {
   const limit = new AbortController();
