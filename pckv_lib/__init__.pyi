@@ -32,8 +32,9 @@ from .mechanisms.sampling import pad_and_sample as pad_and_sample
 from .mechanisms.unary import OUE as OUE
 from .mechanisms.unary import SUE as SUE
 from .mechanisms.unary import UE as UE
-from .theory import Chain as Chain
-from .theory import ProofError as ProofError
-from .theory import prove as prove
+from .theory.chain import Chain as Chain
+from .theory.errors import ProofError as ProofError
 from .theory.laws import law as law
+from .theory.matching import match as match
+from .theory.steps import prove as prove
 from .theory.verifier import verify as verify

@@ -4,19 +4,28 @@ from typing import Any, Literal
 
 from pckv_lib.theory.engine import typeset
 
-Verdict = Literal["false", "undecided", "contradictory"]
+Verdict = Literal["false", "undecided", "contradictory", "withdrawn"]
 HEADINGS = {
     "false": "False",
     "undecided": "Could not decide",
     "contradictory": "Contradictory premises",
+    "withdrawn": "Not proved",
 }
 
 
 class ProofError(ValueError):
     """A claim was not proved.
 
-    `verdict` is "false", "undecided" or "contradictory". A false claim has a `counterexample`:
-    a dict of exact values at which every premise holds and the claim does not.
+    `verdict` is "false", "undecided", "contradictory", or "withdrawn" if it rests on a step whose
+    cell has since failed. A false claim has a `counterexample`: a dict of exact values at which
+    every premise holds and the claim does not.
+
+    >>> from pckv_lib.theory.symbols import x
+    >>> try:
+    ...     pk.prove(x**2 >= x)
+    ... except pk.ProofError as refusal:
+    ...     print(refusal.verdict, refusal.counterexample)
+    false {x: 1/2}
     """
 
     lines: tuple[typeset.Line, ...] = ()  # `detail` as words and formulas, if it can be typeset
@@ -32,6 +41,12 @@ class ProofError(ValueError):
 
     def __str__(self) -> str:
         return f"{HEADINGS[self.verdict]}: {self.detail}"
+
+    def at(self, place: str) -> "ProofError":
+        """The same refusal, which first says where in the proof it happened."""
+        return refusal(
+            self.verdict, (f"{place}:",), *self.lines, counterexample=self.counterexample
+        )
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
         printer.text(str(self))

@@ -20,6 +20,7 @@ __all__ = [
     "TRUSTED",
     "Total",
     "average_between",
+    "independent_product",
     "independent_sum",
     "integrate_pointwise",
     "multiply_pointwise",
@@ -36,8 +37,9 @@ TRUSTED = {
         "If w_i ≥ 0, Σ w_i = 1 and L ≤ x_i ≤ U for every i, then L ≤ Σ w_i·x_i ≤ U."
     ),
     "independent sum": "The means of independent terms add up, and so do their variances.",
+    "independent product": "The mean of a product of independent terms is their means' product.",
 }
-_SUM, _MULTIPLY, _INTEGRATE, _EXPONENTIALS, _AVERAGE, _INDEPENDENT = TRUSTED
+_SUM, _MULTIPLY, _INTEGRATE, _EXPONENTIALS, _AVERAGE, _INDEPENDENT, _FACTORS = TRUSTED
 
 
 def sum_pointwise(pointwise: Any, limits: Any, given: Any = ()) -> Step:
@@ -115,14 +117,52 @@ def independent_sum(groups: Any, given: Any = (), name: str = "C") -> Total:
     `groups` lists (number of users, {outcome: probability}). Each table is checked to be a
     distribution. That the users are independent is the model, and is what is taken on trust.
     """
+    mean = variance = sp.S.Zero
+    tables, checks = _distributions(groups, given, name)
+    for size, table in tables:
+        first, second = (sp.Add(*(x**k * chance for x, chance in table)) for k in (1, 2))
+        mean += size * first
+        variance += size * sp.factor(second - first**2)
+    names = Moment(f"E[{name}]", mean), Moment(f"Var[{name}]", variance)
+    definitions = [moment.definition for moment in names]
+    checks += [prove(relation(x, "==", x), given) for x in (mean, variance)]
+    step = _conclude(_INDEPENDENT, sp.And(*definitions), *checks)
+    return checked(Total(step.claim, (*step.given, *definitions), step.rules, *names), step)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Factors(Step):
+    """The step that gives the value of the symbol `mean` of a random product."""
+
+    mean: sp.Symbol
+
+
+def independent_product(groups: Any, given: Any = (), name: str = "Z") -> Factors:
+    """The mean of a product of independent factors: the product of their means.
+
+    `groups` lists (number of factors, {value: probability}), as for `independent_sum`.
+    """
+    tables, checks = _distributions(groups, given, name)
+    for size, _ in tables:
+        if not size.is_integer:
+            raise ValueError(f"the number of factors must be declared integer=True, not {size}")
+    powers = [sp.Add(*(x * chance for x, chance in table)) ** size for size, table in tables]
+    mean = Moment(f"E[{name}]", sp.Mul(*powers))
+    step = _conclude(
+        _FACTORS, mean.definition, *checks, prove(relation(mean.value, "==", mean.value), given)
+    )
+    return checked(Factors(step.claim, (*step.given, mean.definition), step.rules, mean), step)
+
+
+def _distributions(groups: Any, given: Any, name: str) -> tuple[list[tuple[Any, Any]], list[Step]]:
+    """Each group's size and its (outcome, probability) pairs, and the proofs that they are such."""
     if not (isinstance(name, str) and name.isidentifier()):
         raise ValueError(f"name must be a word such as 'C' or 'n_1', not {name!r}")
-    mean = variance = sp.S.Zero
-    checks = [prove(sp.true, given)]
     if not isinstance(groups, list | tuple):
         raise TypeError(
             f"groups must be a list of (size, {{outcome: probability}}), not {groups!r}"
         )
+    tables, checks = [], [prove(sp.true, given)]
     for group in groups:
         paired = isinstance(group, tuple | list) and len(group) == 2
         if not (paired and isinstance(group[1], Mapping)):
@@ -135,14 +175,8 @@ def independent_sum(groups: Any, given: Any = (), name: str = "C") -> Total:
         chances = [chance for _, chance in table]
         checks += [prove(relation(x, ">=", sp.S.Zero), given) for x in (size, *chances)]
         checks.append(prove(relation(sp.Add(*chances), "==", sp.S.One), given))
-        first, second = (sp.Add(*(x**k * chance for x, chance in table)) for k in (1, 2))
-        mean += size * first
-        variance += size * sp.factor(second - first**2)
-    names = Moment(f"E[{name}]", mean), Moment(f"Var[{name}]", variance)
-    definitions = [moment.definition for moment in names]
-    checks += [prove(relation(x, "==", x), given) for x in (mean, variance)]
-    step = _conclude(_INDEPENDENT, sp.And(*definitions), *checks)
-    return checked(Total(step.claim, (*step.given, *definitions), step.rules, *names))
+        tables.append((size, table))
+    return tables, checks
 
 
 def _pointwise(pointwise: Any, given: Any) -> tuple[Relational, Any]:
@@ -187,7 +221,7 @@ def _for_all(claim: sp.Basic, limits: tuple, given: Any, whole: bool) -> Step:
     ]
     if low not in INFINITE and high not in INFINITE:
         prove(relation(low, "<=", high + int(whole)), premises)
-    return checked(Step(claim, tuple(premises), step.rules))
+    return checked(Step(claim, tuple(premises), step.rules), step)
 
 
 def _apply(operation: type, claim: Relational, limits: tuple) -> Relational:
@@ -202,4 +236,4 @@ def _conclude(rule: str, claim: sp.Basic, *checks: Step) -> Step:
     parts = claim.args if isinstance(claim, sp.And) else [claim]
     for side in dict.fromkeys(side for part in parts for side in part.args if side.has(*BINDERS)):
         prove(relation(side, "==", side), premises)  # this sum or integral exists
-    return checked(Step(claim, premises, tuple(dict.fromkeys((*rules, rule)))))
+    return checked(Step(claim, premises, tuple(dict.fromkeys((*rules, rule)))), checks)

@@ -28,3 +28,10 @@ theta = sp.Symbol("theta", positive=True)  # e^ε₁ along PCKV-UE's frontier
 x = sp.Symbol("x", real=True)
 y = sp.Symbol("y", real=True)  # an output
 mu = sp.Symbol("mu", real=True)  # the centre of a Laplace density
+
+# What a symbol's meaning usually implies. No proof assumes it, but counterexamples keep to it.
+USUAL = {
+    **{chance: chance < 1 for chance in (p, q, a, b, delta)},
+    **{share: share <= 1 for share in (f, w)},
+    **{value: abs(value) <= 1 for value in (m, v)},
+}

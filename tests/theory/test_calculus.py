@@ -4,8 +4,11 @@ import pytest
 import sympy as sp
 from sympy import Derivative, Integral, Rational, Sum, erf, exp, log, oo, pi, sqrt
 
-from pckv_lib.theory import Chain, ProofError, prove, rules
+from pckv_lib.theory import rules
+from pckv_lib.theory.chain import Chain
 from pckv_lib.theory.engine import points
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import a, b, epsilon, f, i, k, mu, n, p, q, theta, x, y
 
 sigma = sp.Symbol("sigma", positive=True)

@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 import sympy as sp
 
-from pckv_lib.theory import Chain, ProofError, Step, prove, rules
+from pckv_lib.theory import rules, words
+from pckv_lib.theory.chain import Chain
 from pckv_lib.theory.engine import typeset
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import Step, prove
 from pckv_lib.theory.symbols import d, epsilon, i, k, x, y
 
 u = sp.IndexedBase("u", real=True)
@@ -27,7 +30,7 @@ def test_a_chain_cannot_turn_round():
 
 
 def test_a_wrong_line_is_named_and_refuted():
-    with pytest.raises(ProofError, match=r"False: line 2 \(halve it\)") as refusal:
+    with pytest.raises(ProofError, match=r"False: line 2, “halve it”") as refusal:
         Chain(x).le(abs(x)).le(abs(x) / 2, "halve it")
     assert refusal.value.counterexample[x] != 0
 
@@ -73,7 +76,7 @@ def test_a_reason_stays_text():
 def test_long_lines_are_broken():
     long_sum = sum((x + j) ** j for j in range(2, 14))
     code = Chain(long_sum).eq(long_sum, "a long reason " * 12)._repr_latex_()
-    assert all(len(words) <= typeset.WIDTH for words in re.findall(r"\\text\{(.*?)\}", code))
+    assert all(len(row) <= words.WIDTH for row in re.findall(r"\\text\{(.*?)\}", code))
     rows = typeset.expression_rows(long_sum)
     assert len(rows) > 1 and "".join(rows).count(r"\left(") == 12
 

@@ -10,10 +10,11 @@ import pytest
 import sympy as sp
 import z3
 
-from pckv_lib.theory import ProofError, prove
 from pckv_lib.theory.engine import effort
 from pckv_lib.theory.engine.calculus import work_out
 from pckv_lib.theory.engine.search import follows, goals
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import i, n, x, y
 
 CASES = int(os.environ.get("GENERATED_CLAIMS", "20"))  # of each kind

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pckv_lib.theory import ProofError
+from pckv_lib.theory.errors import ProofError
 
 SCRIPTS = {path.stem: path for path in sorted((Path(__file__).parent / "proofs").glob("*.py"))}
 

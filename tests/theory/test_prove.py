@@ -5,8 +5,9 @@ import pytest
 import sympy as sp
 from sympy import Derivative, Eq, Integral, Max, Min, Ne, Rational, Sum, exp, log, oo, sqrt
 
-from pckv_lib.theory import ProofError, prove
 from pckv_lib.theory.engine import effort
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import Delta_f, a, b, d, epsilon, f, i, k, m, n, p, q, v, x, y
 from pckv_lib.theory.symbols import epsilon_1 as e1
 from pckv_lib.theory.symbols import epsilon_2 as e2

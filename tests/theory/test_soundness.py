@@ -9,11 +9,12 @@ import sympy as sp
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from pckv_lib.theory import ProofError, prove
 from pckv_lib.theory.engine import effort
 from pckv_lib.theory.engine.cylinders import value
 from pckv_lib.theory.engine.reals import solve
 from pckv_lib.theory.engine.signs import OPERATORS, all_of, has_sign
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import epsilon, x, y
 
 RING, *GENS = sp.ring("r s t", sp.ZZ)

@@ -3,7 +3,8 @@ import sympy as sp
 from sympy import Eq, exp
 
 import pckv_lib as pk
-from pckv_lib.theory import Step, formulas, rules
+from pckv_lib.theory import formulas, rules
+from pckv_lib.theory.steps import Step
 from pckv_lib.theory.symbols import Delta_f, b, d, epsilon, i, k, mu, y
 from tests.lessons.answering import Answers, Several
 

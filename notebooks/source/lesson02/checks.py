@@ -17,7 +17,9 @@ from pckv_lib.classroom.exercises.symbolic import (
     require_symbols,
 )
 from pckv_lib.classroom.exercises.verdicts import Case, require_mechanism
-from pckv_lib.theory import ProofError, Step, formulas, prove
+from pckv_lib.theory import formulas
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import Step, prove
 from pckv_lib.theory.symbols import Delta_f, b, d, epsilon, i, k, mu, y
 
 

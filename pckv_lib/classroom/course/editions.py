@@ -1,12 +1,14 @@
-"""A lesson in another language, made from the English notebook. Code and outputs are shared."""
+"""A lesson in another language, made from the English notebook. Code and results are shared."""
 
 import copy
+import re
 from collections.abc import Iterator
 from os.path import commonprefix
 
 from nbformat import NotebookNode
 
 from pckv_lib.classroom.course import catalogues, paragraphs
+from pckv_lib.theory import words
 
 
 def notice(language: str) -> str:
@@ -30,6 +32,9 @@ def lesson(english: NotebookNode, name: str, language: str) -> NotebookNode:
     for output in _pictures(notebook):
         image = output.metadata["image/png"]
         image["alt"] = catalogues.alt_text(image["alt"], translate)
+    for output in _proofs(notebook):
+        latex, phrases = output.data["text/latex"], output.metadata["phrases"]
+        output.data["text/latex"] = words.translated(latex, phrases, translate)
     if name.startswith("00_"):
         notebook.cells[0].source += f"\n\n> {notice(language)}"
     notebook.metadata.update(mark(name, language))
@@ -42,7 +47,7 @@ def mark(name: str, language: str) -> dict[str, dict[str, str]]:
 
 
 def entries(notebook: NotebookNode) -> list[str]:
-    """The notebook's prose, then its pictures' alt text."""
+    """The notebook's prose, its pictures' alt text, then the words beside its proofs' lines."""
     prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     found = [entry for text in prose for entry in paragraphs.entries(text)]
     for output in _pictures(notebook):
@@ -50,7 +55,13 @@ def entries(notebook: NotebookNode) -> list[str]:
         if text.startswith("Explorer: "):  # its caption is printed output, and follows the sliders
             alt = commonprefix([alt, text.removeprefix("Explorer: ")])
         found += filter(None, catalogues.sentences(alt))
-    return found
+    phrases = (phrase for output in _proofs(notebook) for phrase in output.metadata["phrases"])
+    return found + [phrase for phrase in phrases if re.search("[a-z]{2}", phrase)]
+
+
+def _proofs(notebook: NotebookNode) -> list[NotebookNode]:
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return [output for output in outputs if "phrases" in output.get("metadata", {})]
 
 
 def _pictures(notebook: NotebookNode) -> Iterator[NotebookNode]:

@@ -11,7 +11,9 @@ import sympy as sp
 from pckv_lib import _checks as check
 from pckv_lib.classroom.exercises.checking import VARIABLES, Wrong, refusal_is_wrong
 from pckv_lib.classroom.exercises.unfinished import POWERS
-from pckv_lib.theory import ProofError, prove, symbols
+from pckv_lib.theory import symbols
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import prove
 
 ROUNDING = 1e-9  # the slack for a limit that a right answer may meet exactly
 _HYPERBOLIC = (sp.sinh, sp.cosh, sp.tanh, sp.coth, sp.sech, sp.csch)

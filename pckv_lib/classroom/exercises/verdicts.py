@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from pckv_lib.classroom.exercises.checking import Wrong, wrong_about
 from pckv_lib.classroom.exercises.measures import outputs, require_new_noise, require_no_leak
 from pckv_lib.classroom.exercises.symbolic import apart
-from pckv_lib.theory import ProofError
+from pckv_lib.theory.errors import ProofError
 from pckv_lib.theory.laws import law
 from pckv_lib.theory.verifier import Verification, verify
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import sympy as sp
@@ -16,9 +16,12 @@ from pckv_lib.theory.engine.slopes import by_slope
 from pckv_lib.theory.engine.statements import ForAll, relation
 from pckv_lib.theory.engine.typeset import Line, plain
 from pckv_lib.theory.errors import refusal
+from pckv_lib.theory.symbols import USUAL
+
+Sides = tuple[str, str] | None  # what to call the two sides of an equation, if they have names
 
 
-def decide(claim: sp.Basic, premises: Statements, facts: Statements) -> None:
+def decide(claim: sp.Basic, premises: Statements, facts: Statements, sides: Sides = None) -> None:
     """Return if the claim follows, else raise ProofError. The `facts` follow from `premises`."""
     guesses: list[Values] = []
 
@@ -42,14 +45,22 @@ def decide(claim: sp.Basic, premises: Statements, facts: Statements) -> None:
         why = (f"{error}.",)
     hint = _hint(claim, premises)
 
-    def refute() -> None:
-        points = candidates(guesses, valid, simple_first=True)
-        if point := find(points, [*premises, *facts], claim if needed is None else needed):
-            lines = _refutation(claim, needed, point)
-            raise refusal("false", *lines, *hint, counterexample=point.values)
+    false = claim if needed is None else needed
+    symbols = sp.Tuple(claim, *premises).free_symbols
+    usual = tuple(bound for symbol, bound in USUAL.items() if symbol in symbols)
 
-    with suppress(Unsupported):
-        limited(refute, share=0.5)
+    def refute(bounds: Statements) -> None:
+        known, near = premises + facts, guesses
+        if bounds and failed and follows(failed[0], prepare(known + bounds), near := []):
+            return
+        points = candidates(near, valid, simple_first=True)
+        if point := find(points, [*bounds, *known], false):
+            lines = [*_refutation(claim, needed, point, sides), *_unusual(usual, point), *hint]
+            raise refusal("false", *lines, counterexample=point.values)
+
+    for bounds in dict.fromkeys([usual, ()]):
+        with suppress(Unsupported):
+            limited(partial(refute, bounds), share=0.5)
     with suppress(Unsupported):  # last, since on a false claim it is slow to fail
         if failed and limited(lambda: unproved(True), share=0.5) is None:
             return
@@ -81,19 +92,31 @@ def _listed(items: Iterable[Any]) -> Line:
     return tuple(piece for item in items for piece in (", ", item))[1:]
 
 
-def _refutation(claim: sp.Basic, needed: sp.Basic | None, point: Point) -> list[Line]:
+def _refutation(claim: sp.Basic, needed: sp.Basic | None, point: Point, sides: Sides) -> list[Line]:
     if claim is sp.false:
         return [("sympy evaluated the claim to False as it was typed.",)]
-    sides = None
+    numbers = None
     if needed is None and isinstance(claim, Relational):
         with suppress(Undefined, Unsupported):
             left, right = (_number(point.value(side)) for side in claim.args)
-            sides = (f"the left side is {left} and the right side is {right}.",)
+            numbers = (f"the left side is {left} and the right side is {right}.",)
+            if sides:
+                numbers = (f"{sides[0]} gives {left} and {sides[1]} gives {right}.",)
     values = sorted((_setting(*item) for item in point.values.items()), key=plain)
     where = (" at ", *_listed(values)) if values else ()
     if needed is not None:
         return [(claim,), ("is undefined", *where, "."), ("It needs the premise ", needed, ".")]
-    return [(claim,), ("fails", *where, ":" if sides else "."), *filter(None, [sides])]
+    if sides and numbers:
+        both = [(f"{sides[0]} gives ", claim.lhs, ","), (f"but {sides[1]} gives ", claim.rhs, ".")]
+        return [*both, ("They differ", *where, ":"), numbers] if values else both
+    return [(claim,), ("fails", *where, ":" if numbers else "."), *filter(None, [numbers])]
+
+
+def _unusual(usual: Statements, point: Point) -> list[Line]:
+    """Name the usual bounds that a counterexample breaks, since a premise may be missing."""
+    chosen = [bound for bound in usual if bound.free_symbols <= point.values.keys()]
+    broken = [bound for bound in chosen if not point.truth(bound)]
+    return [("If you meant ", *_listed(broken), ", add that to the premises.")] if broken else []
 
 
 def _setting(unknown: Any, value: sp.Expr) -> Relational:

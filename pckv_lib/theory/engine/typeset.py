@@ -1,7 +1,6 @@
 """Typeset statements and calculations, as LaTeX for MathJax and as plain text."""
 
 import re
-import textwrap
 from typing import Any
 
 import sympy as sp
@@ -9,15 +8,10 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
+from pckv_lib.theory.words import GIVEN, NEW_ROW, WIDTH, small, text
+
 Line = tuple[Any, ...]  # words and formulas, in the order in which they are read
 LATEX_OPERATORS = {"==": "=", "<=": r"\le", "<": r"\lt", ">=": r"\ge", ">": r"\gt", "!=": r"\ne"}
-WIDTH = 72  # characters that fit on a line of a notebook on a laptop
-# Inside \text{}, MathJax 3 shows escapes literally, so special characters are set in math mode.
-_SPECIAL = {
-    **{character: "\\" + character for character in "{}%#&_"},
-    **{"\\": r"\backslash ", "<": r"\lt ", ">": r"\gt ", "~": r"\sim ", "^": r"\hat{\ }"},
-    **{"$": r"\unicode{x24}", "`": r"\unicode{x60}"},
-}
 
 
 class _Plain(StrPrinter):
@@ -58,16 +52,6 @@ def latex(node: sp.Basic) -> str:
     code = _Latex({"ln_notation": True}).doprint(node)
     code = re.sub(r"\\epsilon(?![a-zA-Z])", r"\\varepsilon", code)
     return code.replace(r"\Delta_{f}", r"\Delta f").replace("<", r"\lt ").replace(">", r"\gt ")
-
-
-def text(words: str) -> str:
-    """LaTeX that shows `words` literally, whatever they contain."""
-    pieces = re.split("([" + re.escape("".join(_SPECIAL)) + "])", " ".join(words.split()))
-    return "".join(
-        f"{{{_SPECIAL[piece]}}}" if piece in _SPECIAL else rf"\text{{{piece}}}"
-        for piece in pieces
-        if piece
-    )
 
 
 def width(node: sp.Basic) -> float:
@@ -126,8 +110,18 @@ def line_rows(line: Line) -> list[str]:
     return rows
 
 
-def note_rows(words: str) -> list[str]:
-    return [rf"\qquad {{\small {text(row)}}}" for row in textwrap.wrap(words, WIDTH)]
+def with_notes(rows: list[str], used: float, *notes: str) -> list[str]:
+    """The rows with remarks in small type: beside the last, `used` characters wide, or below."""
+    rows, gap = list(rows), r"\qquad "
+    for note in filter(None, notes):
+        used += len(note)
+        if used < WIDTH:
+            rows[-1] += " " + small(note, gap)
+        else:
+            rows.append(small(note))
+            used = len(note)
+        gap = r"\; "
+    return rows
 
 
 def premise_rows(premises: list[sp.Basic]) -> list[str]:
@@ -137,7 +131,7 @@ def premise_rows(premises: list[sp.Basic]) -> list[str]:
         if rows:
             rows[-1] += ","
         if used + width(premise) > WIDTH:
-            rows.append(r"\qquad " if rows else r"\text{given}")
+            rows.append(r"\qquad " if rows else text(GIVEN))
             used = 6
         rows[-1] += rf"\;\; {latex(premise)}"
         used += width(premise) + 3
@@ -146,5 +140,4 @@ def premise_rows(premises: list[sp.Basic]) -> list[str]:
 
 def block(rows: list[str]) -> str:
     """Left-aligned rows of display mathematics."""
-    body = " \\\\[4pt]\n".join(f"& {row}" for row in rows)
-    return f"$\\displaystyle \\begin{{aligned}}\n{body}\n\\end{{aligned}}$"
+    return f"$\\displaystyle \\begin{{aligned}}\n& {NEW_ROW.join(rows)}\n\\end{{aligned}}$"

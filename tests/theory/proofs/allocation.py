@@ -3,8 +3,10 @@
 import sympy as sp
 from sympy import Eq, Max, exp, log
 
-from pckv_lib.theory import Chain, formulas, prove
+from pckv_lib.theory import formulas
+from pckv_lib.theory.chain import Chain
 from pckv_lib.theory.formulas import pckv_grr_epsilon, pckv_ue_epsilon
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import a, b, d, ell, epsilon, epsilon_1, epsilon_2, p, theta
 
 # %% naive

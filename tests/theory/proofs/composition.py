@@ -4,7 +4,9 @@
 import sympy as sp
 from sympy import Eq, Integral, Product, Sum, exp, oo
 
-from pckv_lib.theory import Chain, prove, rules
+from pckv_lib.theory import rules
+from pckv_lib.theory.chain import Chain
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import epsilon, epsilon_1, epsilon_2, i, k, n, y
 
 # P is a probability (or density) under the data D, and Q the same under its neighbour D'.

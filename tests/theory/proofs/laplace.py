@@ -3,7 +3,9 @@
 import sympy as sp
 from sympy import Eq, Integral, Product, Sum, exp, oo
 
-from pckv_lib.theory import Chain, formulas, prove, rules
+from pckv_lib.theory import formulas, rules
+from pckv_lib.theory.chain import Chain
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import Delta_f, b, d, epsilon, i, mu, p, q, x, y
 
 # %% moments

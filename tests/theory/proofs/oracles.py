@@ -3,8 +3,10 @@
 import sympy as sp
 from sympy import Eq, exp, log
 
-from pckv_lib.theory import Chain, formulas, prove, rules
+from pckv_lib.theory import formulas, rules
+from pckv_lib.theory.chain import Chain
 from pckv_lib.theory.formulas import grr, oracle_noise, oue, sue
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import d, epsilon, f, n, p, q
 
 useful = [q < p, p < 1]

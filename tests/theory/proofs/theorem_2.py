@@ -3,7 +3,9 @@
 import sympy as sp
 from sympy import Eq, Max, Min, Sum, exp, log
 
-from pckv_lib.theory import Chain, formulas, prove, rules
+from pckv_lib.theory import formulas, rules
+from pckv_lib.theory.chain import Chain
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import a, b, d, ell, epsilon_1, epsilon_2, i, p, v
 
 half = sp.Rational(1, 2)

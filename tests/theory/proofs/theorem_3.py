@@ -3,8 +3,10 @@
 import sympy as sp
 from sympy import Eq, Max, Min, exp
 
-from pckv_lib.theory import Chain, formulas, prove
+from pckv_lib.theory import formulas
+from pckv_lib.theory.chain import Chain
 from pckv_lib.theory.formulas import pckv_grr, pckv_grr_epsilon
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import a, b, d, ell, epsilon_1, epsilon_2, p, v, w
 
 setting = [b < a, a < 1, sp.Rational(1, 2) <= p, p < 1]

@@ -3,7 +3,9 @@
 import sympy as sp
 from sympy import Eq, Sum
 
-from pckv_lib.theory import Chain, formulas, prove, rules
+from pckv_lib.theory import formulas, rules
+from pckv_lib.theory.chain import Chain
+from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import a, b, ell, f, i, k, m, n, p
 
 setting = [b < a, a < 1, sp.Rational(1, 2) < p, p < 1, f <= 1]
