@@ -1,3 +1,5 @@
+# For working in a checkout. pip reads the dependencies from pyproject.toml, and
+# binder/environment.yml has the same ones as conda-forge packages.
 name: pckv-kit
 channels:
   - conda-forge
@@ -5,36 +7,5 @@ channels:
 dependencies:
   - python=3.12
   - pip
-  - babel>=2.14
-  - chardet>=7
-  - ipython>=8.20
-  - ipywidgets>=8.1
-  - jupyterlab>=4.2
-  - jupytext>=1.16
-  - lazy-loader>=0.4
-  - markdown-it-py>=3
-  - matplotlib-base>=3.9
-  - mdit-py-plugins>=0.4
-  - mpmath>=1.3
-  - nbclient>=0.10
-  - nbformat>=5.10
-  - nbval>=0.11
-  - numpy>=2.0
-  - openpyxl>=3.1
-  - pandas>=2.2
-  - pillow>=10.1
-  - psutil>=5.9
-  - scipy>=1.13
-  - segno>=1.6
-  - sympy>=1.14
-  - tornado>=6.4
-  - tqdm>=4.66
-  - traitlets>=5.14
   - pip:
-      - -e .[grading]
-      - hypothesis>=6.100
-      - playwright>=1.45
-      - pytest>=8
-      - pytest-xdist>=3.8
-      - pyyaml>=6
-      - z3-solver>=4.13
+      - -e .[grading,test]

@@ -17,10 +17,9 @@ dependencies:
   - markdown-it-py>=3
   - matplotlib-base>=3.9
   - mdit-py-plugins>=0.4
-  - mpmath>=1.3
+  - mpmath>=1.3,<1.4
   - nbclient>=0.10
   - nbformat>=5.10
-  - nbval>=0.11
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
@@ -28,7 +27,7 @@ dependencies:
   - psutil>=5.9
   - scipy>=1.13
   - segno>=1.6
-  - sympy>=1.14
+  - sympy>=1.14,<1.15
   - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.14

@@ -72,12 +72,16 @@ def test_no_two_modules_share_a_name():
     assert [module for module in MODULES if names[module.rpartition(".")[2]] > 1] == []
 
 
-@pytest.mark.parametrize("file", ["environment.yml", "binder/environment.yml"])
-def test_dependency_lists_agree(file):
+def test_binder_installs_what_pip_would():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    listed = yaml.safe_load((ROOT / file).read_text())["dependencies"]
-    conda = {item.replace("-base", "") for item in listed if isinstance(item, str)}
+    listed = yaml.safe_load((ROOT / "binder" / "environment.yml").read_text())["dependencies"]
+    conda = {item.replace("-base", "") for item in listed}
     assert conda - {"python=3.12", "pip"} == set(project["project"]["dependencies"])
-    pip = {line for item in listed if isinstance(item, dict) for line in item["pip"]}
-    testing = {name for name in project["dependency-groups"]["dev"] if name[:4] not in "mypy ruff"}
-    assert pip == (set() if "binder" in file else testing | {"-e .[grading]"})
+
+
+def test_opening_the_course_installs_no_test_tool():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    assert "dev" not in project["dependency-groups"], "uv run installs this group unasked"
+    assert not set(project["project"]["optional-dependencies"]["test"]) & set(
+        project["project"]["dependencies"]
+    )

@@ -40,7 +40,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: uv run --locked --group site python scripts/build_site.py --full
-      - run: uv run --locked pytest tests/browser/test_site.py tests/browser/test_slides.py
+      - run: uv run --locked --all-extras pytest -m slow tests/browser/test_site.py tests/browser/test_slides.py
         env:
           PCKV_EVERY_PAGE: "1"
       - uses: actions/upload-pages-artifact@v5

@@ -34,6 +34,20 @@ def test_no_drift(path):
     assert stored == built, "run scripts/build_notebooks.py"
 
 
+@pytest.mark.parametrize("source", folders.source_files(), ids=lambda path: path.stem)
+def test_students_see_the_outputs_that_nbval_checks_in_the_solution(source):
+    students, solved = (
+        {
+            cell.id: [(o.get("text"), o.get("data", {}) | {"image/png": ""}) for o in cell.outputs]
+            for cell in nbformat.read(path, 4).cells
+            if cell.cell_type == "code" and not {"answer", "check"} & set(sources.tags(cell))
+        }
+        for path in BUILT
+        if path.stem == source.stem
+    )
+    assert students and students == {name: solved[name] for name in students}
+
+
 @each_notebook
 def test_no_cell_looks_as_if_it_had_run_and_nbval_compares_them_all(path):
     cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
