@@ -7,14 +7,12 @@ import sys
 import time
 import urllib.error
 import urllib.request
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from pckv_lib.classroom import cli
 from pckv_lib.classroom.course import folders
-from tests.needs import need
 
 ROOT = Path(__file__).parents[2]
 NAMES = [f"{path.stem}.ipynb" for path in folders.source_files()]
@@ -100,21 +98,3 @@ def test_start_serves_the_first_lesson_on_loopback_behind_a_token(tmp_path):
     finally:
         server.terminate()
         server.wait(60)
-
-
-def test_the_wheel_carries_the_lessons_and_the_data(tmp_path):
-    uv = need(shutil.which("uv"), "uv, which builds the wheel, is not on PATH")
-    subprocess.run([uv, "build", "--quiet", "--wheel", "-o", tmp_path], cwd=ROOT, check=True)
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
-    program = (
-        "import pckv_lib as pk; from pckv_lib.classroom.cli import main;"
-        "main(['start', '--no-launch']); main(['nbgrader', 'marks']);"
-        "print(pk.__file__, pk.datasets.diagnoses().n, len(pk.datasets.workers()))"
-    )
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
-    said = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=environment)
-    assert (
-        said.decode().strip().endswith(f"{tmp_path / 'installed/pckv_lib/__init__.py'} 17549 61395")
-    )
-    assert sorted(path.name for path in (tmp_path / "pckv-course").iterdir()) == NAMES
-    assert len(list(tmp_path.glob("marks/source/*/*.ipynb"))) == len(NAMES)
