@@ -13,7 +13,6 @@ from pckv_lib.theory.engine.tracing.assumptions import Refusal, Setting
 from pckv_lib.theory.engine.tracing.outcomes import Noisy, mapped
 from pckv_lib.theory.engine.tracing.standins import Real
 from pckv_lib.theory.engine.tracing.walk import Tables
-from pckv_lib.theory.errors import ProofError
 from pckv_lib.theory.steps import flatten
 
 MAX_ROWS = 16
@@ -112,7 +111,7 @@ def law(function: Callable[..., Any], *args: Any, given: Any = ()) -> Law:
         tables = Tables(function, [_standing_in(args, setting)], setting, replay=False)
     except Refusal as refusal:
         advice = "State more in `given`, or pass numbers" if refusal.symbolic else "Simulate it"
-        raise ProofError("undecided", f"{refusal} {advice}.") from None
+        raise refusal.error(f"{advice}.") from None
     written = cache(lambda chance: tables.expression(chance, _factored))
     return Law({output: written(chance) for output, chance in tables.laws[0].items()})
 

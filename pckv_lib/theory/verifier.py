@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy as sp
 
@@ -17,24 +17,13 @@ from pckv_lib.theory.engine.tracing.outcomes import mapped
 from pckv_lib.theory.engine.tracing.ratios import Ratio, ratios
 from pckv_lib.theory.engine.tracing.standins import Real
 from pckv_lib.theory.engine.tracing.walk import Tables
-from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.refusals import OutOfReach
+from pckv_lib.theory.witness import Witness
 
 MAX_INPUTS = 1000
 BUDGETS = (1.0, 0.1, 5.0, 15.0, 0.001, 50.0)  # where a witness is looked for first
 MAX_FLOAT_BUDGET = 15.0  # above it, floats lose the chance of a lie
 MAX_ROUNDING = 1e-6  # the most that is put down to the rounding of floats
-
-
-class Witness(NamedTuple):
-    """At this `epsilon`, `x` gives `report` with probability `p`, and `other` with only `q`."""
-
-    x: Any
-    other: Any
-    report: Any
-    p: float
-    q: float
-    epsilon: float
-    densities: bool = False
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -116,9 +105,7 @@ def verify(
         raise TypeError(f"inputs must list the values to compare, such as range(4); got {inputs!r}")
     listed = list(islice(inputs, MAX_INPUTS + 1))
     if len(listed) > MAX_INPUTS:
-        raise ProofError(
-            "undecided", f"there are over {MAX_INPUTS:,} inputs. Use fewer, or pk.audit_sampler."
-        )
+        raise OutOfReach(f"there are over {MAX_INPUTS:,} inputs", advice="Use fewer.")
 
     @cache
     def near(i: int, j: int) -> bool:
@@ -146,7 +133,7 @@ class _Problem:
         except Refusal as refusal:
             number = "Give a number as `epsilon=`, or test" if refusal.symbolic else "Test"
             advice = f"{number if budget is None else 'Test'} it with pk.audit_sampler."
-            raise ProofError("undecided", f"{refusal} {advice}") from None
+            raise refusal.error(advice) from None
 
     def _again(self, budget: float) -> Verification:
         if self.has_own_budget:

@@ -305,7 +305,7 @@ def rarely(source):
 )
 def test_refused_with_the_line_and_a_way_out(report, line, reason):
     watcher = sys.gettrace()
-    with pytest.raises(pk.ProofError, match="audit_sampler") as error:
+    with pytest.raises(pk.ProofError, match="audit_sampler|Use `rng`") as error:
         pk.verify(report, BITS)
     place, _, why = error.value.detail.rpartition("`: ")
     assert error.value.verdict == "undecided" and "at line " in place

@@ -12,12 +12,14 @@ import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
 
 from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.refusals import OutOfReach, OutsideRandomness, Undecided
 from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import epsilon
 
 T = sp.Dummy("t", positive=True)  # a root of e^ε
 RING = sp.ring([T], sp.QQ)[0]
 MAX_DEGREE = 200
+OUTSIDE = "it uses randomness or input from outside `rng`"
 FLOAT_ERROR = 2**-50  # allowed for each float that the code worked out: a few roundings
 
 
@@ -29,8 +31,10 @@ class Refusal(BaseException):
         self.symbolic = symbolic  # plain numbers in place of the symbols might get past it
         self.place = ""
 
-    def __str__(self) -> str:
-        return f"at {self.place}: {self.reason}." if self.place else f"{self.reason}."
+    def error(self, advice: str) -> Undecided:
+        if self.reason == OUTSIDE:
+            return OutsideRandomness(OUTSIDE, self.place, "Use `rng` for every draw.")
+        return OutOfReach(self.reason, self.place, advice)
 
 
 class Setting:

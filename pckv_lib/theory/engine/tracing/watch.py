@@ -19,13 +19,12 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pckv_lib.theory.engine.tracing.assumptions import Refusal, Setting
+from pckv_lib.theory.engine.tracing.assumptions import OUTSIDE, Refusal, Setting
 from pckv_lib.theory.engine.tracing.generator import BITS
 from pckv_lib.theory.engine.tracing.standins import Real
 
 MAX_LINES = 10**6  # in one call
 CLOSE_LOOK = 200  # state is compared after each of this many lines, and then after each call
-OUTSIDE = "it uses randomness or input from outside `rng`"
 KEPT = "it keeps state between calls"
 ABC_CACHE = "_abc_impl"  # where Python keeps the answers of isinstance
 _SOURCES = {"random", "secrets", "uuid", "time", "datetime", "os", "posix", "nt", "io", "_io"}
