@@ -39,7 +39,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("path", help="any file that pk.read_pairs reads")
-    parser.add_argument("--range", type=float, nargs=2, metavar=("LOW", "HIGH"))
+    parser.add_argument("--range", type=float, nargs=2, default=(-1, 1), metavar=("LOW", "HIGH"))
     parser.add_argument("--duplicates", choices=DUPLICATES, default="error")
     parser.add_argument("--epsilon", type=float, nargs="+", default=[1, 2, 4, 6])
     parser.add_argument("--padding", type=int, default=2)

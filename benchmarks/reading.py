@@ -1,66 +1,79 @@
-"""CPU time and peak memory of `read_pairs` on files shaped like MovieLens 20M.
+"""`read_pairs` against `pandas.read_csv` followed by `KVData.from_pairs`, in one run.
 
-`python benchmarks/reading.py [ROWS ...]`. Each file is read in a fresh process. Unix only.
+`python benchmarks/reading.py [ROWS]`. Each time is the best of three, in processor seconds. The
+memory is the peak that Python and numpy allocate while the file is read.
 """
 
 import argparse
-import resource
-import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pckv_lib import read_pairs
+import pckv_lib as pk
 
-MOVIES, PER_USER = 27_000, 144
-
-
-def write_ratings(path: Path, rows: int) -> None:
-    rng = np.random.default_rng(0)
-    stars = [f"{half / 2},1260759144\n" for half in range(1, 11)]
-    with path.open("w") as file:
-        file.write("userId,movieId,rating,timestamp\n")
-        for user, done in enumerate(range(0, rows, PER_USER)):
-            movies = rng.choice(MOVIES, min(PER_USER, rows - done), replace=False).tolist()
-            ratings = rng.integers(10, size=len(movies)).tolist()
-            file.writelines(f"{user},{m},{stars[r]}" for m, r in zip(movies, ratings, strict=True))
+RANGE = (0, 5)
 
 
-def peak_bytes() -> int:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+def tables(rows: int) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
+    """A name, a table, and how it is saved."""
+    rng, row = np.random.default_rng(0), np.arange(rows)
+    keys = row % 144 * 187 + rng.integers(187, size=rows)
+    stars = rng.integers(1, 11, rows) / 2
+    ratings = pd.DataFrame({"user": row // 144, "item": keys, "rating": stars, "time": 10**9 + row})
+    yield "like MovieLens", ratings, {}
+    measured = ratings.assign(rating=rng.uniform(*RANGE, rows))
+    yield "semicolons, all values distinct", measured, {"sep": ";", "decimal": ","}
+    worded = ratings.assign(user=[f"u{i // 5}" for i in row], item=[f"tea, no. {k}" for k in keys])
+    yield "text labels, quoted commas", worded, {}
+    yield "one row for each user", ratings.assign(user=rng.permutation(rows)), {}
 
 
-def measure(path: Path) -> tuple[int, float, int, int]:
-    """The pairs read, the CPU seconds, and the process's peak bytes before and after."""
-    before, start = peak_bytes(), time.process_time()
-    data = read_pairs(path)
-    return data.n_pairs, time.process_time() - start, before, peak_bytes()
+def from_frame(frame: pd.DataFrame) -> pk.KVData:
+    return pk.KVData.from_pairs(frame.user, frame.item, frame.rating, RANGE)
+
+
+def from_file(path: Path, saved: dict[str, Any]) -> pk.KVData:
+    return from_frame(pd.read_csv(path, **saved))
+
+
+def seconds(*readers: Callable[[], pk.KVData]) -> list[float]:
+    """The readers take turns, and must agree."""
+    times, found = [], []
+    for read in readers * 3:
+        start = time.process_time()
+        data = read()
+        times.append(time.process_time() - start)
+        found.append((data.n, data.keys, data.mean.round(9).tolist()))
+    assert found[0] == found[1]
+    return np.reshape(times, (3, -1)).min(axis=0).tolist()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", type=int, default=[2_000_000, 20_000_000])
-    costs = []
-    print("      rows  file MB  CPU s  peak MB  µs/row  added bytes/row")
+    parser.add_argument("rows", nargs="?", type=int, default=10**6)
+    rows = parser.parse_args().rows
+    print(f"{'':32}  file s  ratio  DataFrame s  ratio  bytes/row")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "ratings.csv")
-        for rows in parser.parse_args().rows:
-            write_ratings(path, rows)
-            with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-                pairs, seconds, before, peak = fresh.submit(measure, path).result()
-            assert pairs == rows
-            costs.append((rows, seconds, max(peak - before, 1)))
+        path, read = Path(folder, "table.csv"), partial(pk.read_pairs, value_range=RANGE)
+        for name, frame, saved in tables(rows):
+            frame.to_csv(path, index=False, **saved)
+            file, file_peer = seconds(partial(read, path), partial(from_file, path, saved))
+            held, held_peer = seconds(partial(read, frame), partial(from_frame, frame))
+            tracemalloc.start()
+            read(path)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
             print(
-                f"{rows:10,} {path.stat().st_size / 1e6:8.0f} {seconds:6.1f} {peak / 1e6:8.0f} "
-                f"{seconds / rows * 1e6:7.2f} {(peak - before) / rows:16.0f}"
+                f"{name:32} {file:7.2f} {file / file_peer:6.1f} {held:12.2f} "
+                f"{held / held_peer:6.1f} {peak / rows:10.0f}"
             )
-    growth = np.divide(costs[-1], costs[0])
-    print("{:.1f}× the rows: {:.1f}× the time and {:.1f}× the added memory".format(*growth))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The upload control: choose a file of pairs, and see PCKV against its truth."""
 
 import ast
-import inspect
 import io
 import re
 import warnings
@@ -18,36 +17,24 @@ from pckv_lib.classroom.widgets.comparison import compare
 from pckv_lib.classroom.widgets.explorer import Explorer
 from pckv_lib.data import datasets
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.data.pairs import DUPLICATES
 from pckv_lib.data.reading import read_pairs
-from pckv_lib.data.tables.doubts import DOUBT
 
 __all__ = ["Upload"]
 
-_MENUS: dict[str, list[tuple[str, Any]]] = {
-    "duplicates": [(choice, choice) for choice in DUPLICATES],
-    "header": [("work it out", ""), ("True", True), ("False", False)],
-}
-_EXAMPLES = {
+_HINTS = {
+    "value_range": "lowest and highest, such as 1, 5",
     **dict.fromkeys(("user", "key", "value"), "a column's name, or position from 0"),
-    "value_range": "such as 1, 5",
+    "duplicates": "mean, first or last",
     "key_domain": "such as apple, pear, plum",
     "n_users": "counting those who hold nothing",
     "sep": r"such as ; or \t",
     "decimal": ". or ,",
     "encoding": "such as cp1252",
+    "header": "True or False",
     "skip": "lines to pass over at the top",
     "sheet": "a sheet's name, or position from 0",
 }
-_FIELD = {"style": {"description_width": "95px"}, "layout": {"width": "360px", "max_width": "98%"}}
-_ALERT = ' role="alert" style="border-left:4px solid #d55e00;padding-left:8px;font-weight:bold"'
 _MAX_MESSAGE = 10 * 2**20 - 2**12  # Jupyter's limit, less room for what travels with the file
-_ARGUMENT = "|".join([*_EXAMPLES, *_MENUS])
-# Quoted text is the user's own, and a call is meant as code. Both are matched to be left alone.
-_PYTHON = re.compile(
-    rf"""(?<!\w)'[^']*'|pk\.read_pairs.*|\b(?P<box>{_ARGUMENT})=(?P<to>(?=["\w]))?"""
-    rf"|\b(?P<verb>[Pp]ass)(?= a public| it,| (?:{_ARGUMENT})=)"
-)
 
 
 class _Herald(widgets.Label):
@@ -66,7 +53,9 @@ class _Herald(widgets.Label):
 
 
 class Upload:
-    """A file chooser above an explorer, with a box for each argument of `pk.read_pairs`.
+    """A file chooser above an explorer, with a box for the range of the values.
+
+    A box for any other argument of `pk.read_pairs` appears when the reader asks for it.
 
     It opens on the diagnoses data. `data` is the KVData on show, or None while `error` holds the
     reader's refusal. The button refuses a file above 10 MB, which goes in through JupyterLab's file
@@ -79,41 +68,50 @@ class Upload:
             continuous_update=False,
             layout={"width": "560px", "max_width": "98%"},
         )
-        names = list(inspect.signature(read_pairs).parameters)[1:]
-        self.fields = {name: _field(name) for name in names}
+        self.fields = {"value_range": self._field("value_range")}
         self.status, self.table = widgets.HTML(), widgets.HTML()
         self.data: KVData | None = None
         self.explorer: Explorer | None = None
         self.error: Exception | None = None
         self._file: tuple[str, bytes] | None = None
         self._settings: dict[str, Any] = {"epsilon": 2.0}
-        self._named = self._clearing = False
+        self._named = False
         wrapped = {"flex_flow": "row wrap"}
-        self._options = widgets.Accordion(
-            [widgets.Box(list(self.fields.values()), layout=wrapped)],
-            titles=["How to read the file"],
-        )
+        self._boxes = widgets.Box(list(self.fields.values()), layout=wrapped)
         self._view = widgets.VBox()
         self._top = widgets.Box(layout=wrapped)
         self._new_button()
-        parts = [self._top, self._options, self.status, self._view]
+        parts = [self._top, self.status, self._boxes, self._view]
         self.widget = widgets.VBox(parts, layout={"max_width": "810px"})
         self.widget.add_class("pckv-upload")
         self._load()
         if self.error:
             raise self.error
         self.path.observe(self._new_file, "value")
-        for field in self.fields.values():
-            field.observe(self._load, "value")
 
     @property
     def arguments(self) -> dict[str, Any]:
         """What the boxes pass to `pk.read_pairs`."""
-        return {
-            name: field.value if name in _MENUS else _parsed(name, field.value)
-            for name, field in self.fields.items()
-            if field.value != "" and (name, field.value) != ("duplicates", "error")
+        return {name: _parsed(name, box.value) for name, box in self.fields.items() if box.value}
+
+    def _field(self, name: str) -> widgets.Text:
+        field = widgets.Text(
+            description=f"{name}=",
+            placeholder=_HINTS[name],
+            continuous_update=False,
+            style={"description_width": "105px"},
+            layout={"width": "390px", "max_width": "98%"},
+        )
+        field.observe(self._load, "value")
+        return field
+
+    def _offer(self, message: str) -> None:
+        """Show the range, the boxes in use, and one for each argument that the message names."""
+        asked = {"value_range", *self.arguments, *re.findall(r"(\w+)=", message)}
+        self.fields = {
+            name: self.fields.get(name) or self._field(name) for name in _HINTS if name in asked
         }
+        self._boxes.children = tuple(self.fields.values())
 
     def _new_button(self) -> None:
         self.chooser = widgets.FileUpload(description="Choose a file", layout={"width": "190px"})
@@ -146,37 +144,33 @@ class Upload:
         self._close_explorer()
         self._settings.pop("padding", None)
         if self._named:
-            self._clearing = True
-            for name, field in self.fields.items():
-                field.value = _MENUS[name][0][1] if name in _MENUS else ""
-        self._named, self._clearing = True, False
+            self.fields = {}
+        self._named = True
         self._load()
 
     def _load(self, _change: Any = None) -> None:
-        if self._clearing:
-            return
         path = self.path.value.strip()
         name = path or (self._file[0] if self._file else "")
         self._say(f"Reading {name} …")
         self._close_explorer()
         try:
             source = io.BytesIO(self._file[1]) if self._file and not path else path
-            with warnings.catch_warnings(action="ignore"):  # the notes repeat them
-                data = read_pairs(source, **self.arguments) if name else datasets.diagnoses()
+            data = read_pairs(source, **self.arguments) if name else datasets.diagnoses()
             self.explorer = compare(data, self._settings["epsilon"], self._show_table)
         except Exception as error:  # ipywidgets would hide it in the log console
             self.data, self.error = None, error
-            cause = getattr(error, "strerror", None) or _in_words(str(error))
-            self._say(f"Could not read {name}:", cause, *self._echo())
-            self._options.selected_index = 0
+            cause = getattr(error, "strerror", None) or str(error)
+            advice = ["Type it into its box below, and press Enter."] if "=" in cause else []
+            self._say(f"Could not read {name}:", cause, *advice)
+            self._offer(cause)
         else:
             for control, value in self._settings.items():
                 with suppress(ValueError):  # such as a padding that these sets do not offer
                     self.explorer.set(**{control: value})
             self.data, self.error = data, None
-            notes = [_in_words(note) for note in data.notes]
             title = name or "Until you choose a file: the diagnoses data"
-            self._say(title, f"{data!r}.", *notes, *(self._echo() if name else ()))
+            self._say(title, f"{data!r}.", *data.notes)
+            self._offer(" ".join(data.notes))
             self._view.children = (self.explorer.widget, self.table)
 
     def _close_explorer(self) -> None:
@@ -189,15 +183,8 @@ class Upload:
     def _show_table(self, html: str) -> None:
         self.table.value = f'<div class="jp-RenderedHTMLCommon">{html}</div>'
 
-    def _echo(self) -> list[str]:
-        given = ", ".join(f"{name} {value!r:.80}" for name, value in self.arguments.items())
-        return [f"Boxes in use: {given}."] if given else []
-
     def _say(self, headline: str, *lines: str) -> None:
-        body = "".join(
-            f"<div{_ALERT if line.startswith(DOUBT) else ''}>{display.text(line)}</div>"
-            for line in lines
-        )
+        body = "".join(f"<div>{display.text(line)}</div>" for line in lines)
         self.status.value = (
             '<div role="status" style="line-height:1.4;margin:6px 0">'
             f"<b>{display.text(headline)}</b>{body}</div>"
@@ -210,24 +197,6 @@ class Upload:
         still, metadata = self.explorer._repr_mimebundle_() if self.explorer else ({}, {})
         words = repr(self) if still else f"{self!r}. To use it, {reopening.STEP}."
         return still | reopening.view(self.widget) | {"text/plain": words}, metadata
-
-
-def _field(name: str) -> widgets.ValueWidget:
-    if name in _MENUS:
-        return widgets.Dropdown(description=name, options=_MENUS[name], **_FIELD)
-    example = _EXAMPLES.get(name, "")
-    return widgets.Text(description=name, placeholder=example, continuous_update=False, **_FIELD)
-
-
-def _in_words(message: str) -> str:
-    """The reader's message, speaking of boxes where it speaks of arguments."""
-
-    def reworded(match: re.Match[str]) -> str:
-        if match["box"]:
-            return f"the box “{match['box']}”" + ("" if match["to"] is None else " to ")
-        return {"pass": "set", "Pass": "Set"}.get(match["verb"], match[0])
-
-    return _PYTHON.sub(reworded, message).replace(" as the box “", " in the box “")
 
 
 def _parsed(name: str, typed: str) -> Any:

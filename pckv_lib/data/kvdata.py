@@ -26,6 +26,14 @@ class KVData:
     Users are stored in groups: group g stands for `weights[g]` users who all hold the same
     `sizes[g]` pairs, so a population can be far larger than memory. The groups' pairs lie end to
     end in `pair_keys` (0-based, rising within a group) and `pair_values` (on [-1, 1]).
+
+    >>> data = KVData.from_pairs([1, 1, 2], ["tea", "jam", "tea"], [5, 2, 4], (1, 5))
+    >>> data.n, data.d, data.n_pairs, data.keys
+    (2, 2, 3, ('jam', 'tea'))
+    >>> data.frequency, data.mean
+    (array([0.5, 1. ]), array([-0.5 ,  0.75]))
+    >>> data.size_counts
+    array([0, 1, 1])
     """
 
     keys: tuple[Any, ...]
@@ -79,6 +87,9 @@ class KVData:
         `key_domain` lists them, which may add keys that nobody holds. `n_users` counts in users who
         hold nothing; they come last. A (user, key) that occurs twice is refused, because it voids
         Theorem 3, unless `duplicates` says to keep the "mean", the "first" or the "last".
+
+        >>> KVData.from_pairs(["ann", "bob"], ["tea", "tea"], [5, 4], (1, 5), n_users=10)
+        KVData: 10 users, 1 keys, 2 pairs, values from 1 to 5
         """
         from pckv_lib.data.pairs import grouped_by_user  # pandas is slow to load
 
@@ -133,12 +144,20 @@ class KVData:
         return np.bincount(self.pair_keys, weighted, minlength=self.d).astype(float)
 
     def to_units(self, mean: ArrayLike) -> Floats:
-        """Values on [-1, 1], mapped back to the units of `value_range`."""
+        """Values on [-1, 1], mapped back to the units of `value_range`.
+
+        >>> KVData.from_pairs([1], ["tea"], [5], (1, 5)).to_units([-1, 0, 1])
+        array([1., 3., 5.])
+        """
         low, high = self.value_range
         return low + (np.asarray(mean, dtype=float) + 1) / 2 * (high - low)
 
     def pairs_of(self, user: int) -> list[tuple[int, float]]:
-        """The (0-based key, value on [-1, 1]) pairs of the user at this position."""
+        """The (0-based key, value on [-1, 1]) pairs of the user at this position.
+
+        >>> KVData.from_pairs([1, 1], ["tea", "jam"], [5, 2], (1, 5)).pairs_of(0)
+        [(0, -0.5), (1, 1.0)]
+        """
         user = check.whole("user", user, 0, self.n - 1)
         group = np.searchsorted(np.cumsum(self.weights), user, side="right")
         own = slice(self.starts[group], self.starts[group] + self.sizes[group])
@@ -161,13 +180,22 @@ class KVData:
         return self._select(np.concatenate(first), np.concatenate(weights))
 
     def resample(self, n: int, rng: Rng = None) -> KVData:
-        """n users drawn from these with replacement. n may be far beyond memory."""
+        """n users drawn from these with replacement. n may be far beyond memory.
+
+        >>> KVData.from_pairs([1, 2], ["tea", "jam"], [1, 0]).resample(10**12).n
+        1000000000000
+        """
         data = self.grouped
         weights = draws.multinomial(check.whole("n", n), data.weights, check.generator(rng))
         return data._select(np.arange(len(weights)), weights)
 
     def split(self, share: float, rng: Rng = None) -> tuple[KVData, KVData]:
-        """Two disjoint parts: a random `share` of the users, whatever they hold, and the rest."""
+        """Two disjoint parts: a random `share` of the users, whatever they hold, and the rest.
+
+        >>> data = KVData.from_pairs(range(10), ["tea"] * 10, [1] * 10)
+        >>> [part.n for part in data.split(0.3)]
+        [3, 7]
+        """
         share, rng = check.probability("share", share), check.generator(rng)
         if self.n < 2:
             raise ValueError(f"data must have at least 2 users to be split, got {self.n}")
@@ -196,7 +224,12 @@ class KVData:
         return {"key": self.keys, "frequency": self.frequency, "mean": self.to_units(self.mean)}
 
     def to_frame(self) -> pd.DataFrame:
-        """The truth, one row for each key, with means in the data's own units."""
+        """The truth, one row for each key, with means in the data's own units.
+
+        >>> KVData.from_pairs([1, 2], ["tea", "tea"], [5, 4], (1, 5)).to_frame()
+           key  frequency  mean
+        0  tea        1.0   4.5
+        """
         import pandas as pd
 
         return pd.DataFrame(self._truth())

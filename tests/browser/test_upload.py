@@ -15,7 +15,7 @@ def test_a_student_uploads_a_file_settles_a_refusal_and_moves_epsilon(tmp_path):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), tmp_path / "u.ipynb")
     (tmp_path / "mine.csv").write_text(f"user;item;rating\n{ROWS}0;<b>x</b>;1,5\n")
-    (tmp_path / "other.csv").write_text("user,key,value\n1,a,1\n2,b,5\n")
+    (tmp_path / "other.csv").write_text("user,key,value\n1,a,1\n2,b,0\n")
     (tmp_path / "large.csv").write_bytes(b"1,a,1\n" * 2_000_000)
     patiently = {"timeout": 120_000}
     with jupyterlab(tmp_path) as lab:
@@ -33,10 +33,12 @@ def test_a_student_uploads_a_file_settles_a_refusal_and_moves_epsilon(tmp_path):
         expect(control).to_contain_text("large.csv was not read: it has 11.4 MB", **patiently)
         lab.settle()  # the server hangs up on that file, and the page connects again
         choose("mine.csv")
-        expect(control).to_contain_text("the box “duplicates”", **patiently)
-        expect(control.locator(".pckv-explorer, [role=alert]")).to_have_count(0, **patiently)
+        expect(control).to_contain_text("outside value_range", **patiently)
+        expect(control.locator(".pckv-explorer")).to_have_count(0, **patiently)
 
-        control.get_by_label("duplicates").select_option("mean")
+        for label, typed in {"value_range=": "1, 5", "duplicates=": "mean"}.items():
+            control.get_by_label(label).fill(typed, **patiently)
+            control.get_by_label(label).press("Enter")
         expect(control).to_contain_text("500 users, 2 keys", **patiently)
         keys = control.locator("tbody td:nth-child(2)")
         expect(keys).to_have_text(["$5 & $10", "<b>x</b>"], **patiently)
@@ -51,5 +53,5 @@ def test_a_student_uploads_a_file_settles_a_refusal_and_moves_epsilon(tmp_path):
         box.fill("other.csv")
         box.press("Enter")
         expect(control).to_contain_text("2 users, 2 keys", **patiently)
-        expect(control.get_by_label("header")).to_have_value("work it out")
-        expect(control.get_by_label("duplicates")).to_have_value("error")
+        expect(control.get_by_label("value_range=")).to_have_value("")
+        expect(control.get_by_label("duplicates=")).to_have_count(0)

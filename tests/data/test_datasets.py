@@ -1,4 +1,6 @@
+from collections import Counter
 from importlib.resources import files
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -88,6 +90,24 @@ def test_keys_of_sets_are_drawn_by_rank():
     assert stats.chisquare(data.frequency * data.n, weights / weights.sum() * data.n).pvalue > 1e-4
 
 
+@pytest.mark.parametrize("draw", [datasets._keys_by_racing, datasets._keys_by_redrawing])
+def test_both_ways_draw_sets_without_replacement_by_rank(draw):
+    weights = 1 / np.arange(1, 6) / sum(1 / np.arange(1, 6))
+    law = Counter()
+    for order in permutations(range(5), 3):
+        chosen = weights[list(order)]
+        law[tuple(sorted(order))] += np.prod(chosen / (1 - np.cumsum(chosen) + chosen))
+    keys = draw(np.tile([3, 1], 30_000), 5, np.random.default_rng(0)).reshape(-1, 4)
+    seen = Counter(map(tuple, keys[:, :3].tolist()))
+    assert stats.chisquare([seen[s] for s in law], [30_000 * p for p in law.values()]).pvalue > 1e-4
+    assert stats.chisquare(np.bincount(keys[:, 3]), 30_000 * weights).pvalue > 1e-4
+
+
+def test_sets_over_many_keys_cost_only_their_pairs():
+    data = datasets.synthetic_sets(200_000, 600_000, "heavy", rng=0)  # n × d is over 10¹¹
+    assert data.sizes.min() == 1 and data.sizes.max() > 1000
+
+
 def test_more_users_than_drawn_sets():
     data = datasets.synthetic_sets(10**9 + 7, 5, rng=0)
     assert (data.n, len(data.weights), np.ptp(data.weights)) == (10**9 + 7, 200_000, 1)
@@ -117,9 +137,7 @@ def test_bad_input(make, arguments, message):
         make(*arguments)
 
 
-@pytest.mark.parametrize(
-    ("maker", "d"), [("synthetic", 10**12), ("synthetic_sets", 10**12), ("synthetic_sets", 10**7)]
-)
-def test_too_many_keys_are_refused_at_once(maker, d):
+@pytest.mark.parametrize("maker", ["synthetic", "synthetic_sets"])
+def test_too_many_keys_are_refused_at_once(maker):
     with pytest.raises(ValueError, match="d must be"):
-        getattr(datasets, maker)(10**12, d)
+        getattr(datasets, maker)(10**12, 10**12)

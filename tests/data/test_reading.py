@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import zipfile
+from unittest import mock
 
 import numpy as np
 import openpyxl
@@ -13,9 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pckv_lib as pk
+from pckv_lib.data.tables.sources import read_rows
 
-pytestmark = pytest.mark.filterwarnings("ignore:Check this")
+pytestmark = pytest.mark.filterwarnings("error")
+RANGE = (-10, 2e6)
 HEADER = ["user", "key", "value"]
+CELLS = ["1", "2", "02", " 3", "1.000", "1.5", "1,5", "", "a", '"a;b"', '"4"', '5"', '"', "+1"]
 RATINGS = [(10, 31, 2.5), (10, 1029, 3.0), (2, 31, 4.0), (2, 7, 5.0), (1, 1029, 0.5), (11, 7, 3.5)]
 WORDS = [
     ("ann", "café", 1250.5),
@@ -29,7 +33,7 @@ WORDS = [
 
 def read(content, **options):
     content = content.encode() if isinstance(content, str) else content
-    return pk.read_pairs(io.BytesIO(content), **options)
+    return pk.read_pairs(io.BytesIO(content), **{"value_range": RANGE, **options})
 
 
 def text(rows, header=HEADER, sep=",", **options):
@@ -55,8 +59,9 @@ def assert_holds(data, rows):
     expected = pk.KVData.from_pairs(*zip(*rows, strict=True), value_range=data.value_range)
     assert data.keys == expected.keys
     assert list(map(type, data.keys)) == list(map(type, expected.keys))
-    for name in ("sizes", "weights", "pair_keys", "pair_values"):
+    for name in ("sizes", "weights", "pair_keys"):
         np.testing.assert_array_equal(getattr(data, name), getattr(expected, name))
+    np.testing.assert_allclose(data.pair_values, expected.pair_values, rtol=0, atol=1e-15)
 
 
 def commas(rows):
@@ -99,6 +104,9 @@ LAYOUTS = {
     "marks": lambda r: text(r, ["Student", "Subject", "Score"]),
     "a study's subjects": lambda r: text(r, ["Subject", "Activity", "Minutes"]),
     "likely names": lambda r: text(r, ["name", "activity", "minutes"]),
+    "one name unknown": lambda r: text(r, ["customer", "product", "price_yen"]),
+    "one id unknown": lambda r: text(r, ["userID", "artistID", "weight"]),
+    "empty lines": lambda r: text(r, lineterminator="\r\r\n"),
     "padded cells": lambda r: text([[f" {cell} " for cell in row] for row in r]),
     "other order": lambda r: text([row[::-1] for row in r], HEADER[::-1]),
     "rows reversed": lambda r: text(r[::-1]),
@@ -121,9 +129,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("rows", [RATINGS, WORDS], ids=["numbers", "words"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layout(layout, rows):
-    data = read(LAYOUTS[layout](rows))
-    assert_holds(data, rows)
-    assert data.value_range == (min(row[2] for row in rows), max(row[2] for row in rows))
+    assert_holds(read(LAYOUTS[layout](rows)), rows)
 
 
 def test_the_truth_is_in_the_files_own_units():
@@ -149,7 +155,7 @@ FRAMES = {
 def test_dataframe(kind, rows):
     frame = FRAMES[kind](pd.DataFrame(rows, columns=HEADER))
     before = frame.copy()
-    assert_holds(pk.read_pairs(frame), rows)
+    assert_holds(pk.read_pairs(frame, value_range=RANGE), rows)
     pd.testing.assert_frame_equal(frame, before)
 
 
@@ -158,7 +164,7 @@ def test_paths_and_open_files_whatever_their_names(tmp_path):
     path.write_text(text(WORDS), encoding="utf-8")
     with path.open("rb") as binary, path.open(encoding="utf-8") as decoded:
         for source in (path, str(path), binary, binary, decoded):
-            assert_holds(pk.read_pairs(source), WORDS)
+            assert_holds(pk.read_pairs(source, value_range=RANGE), WORDS)
         assert not binary.closed
 
 
@@ -166,7 +172,7 @@ def test_a_stream_that_cannot_seek():
     class Pipe:
         read = io.BytesIO(text(RATINGS).encode()).read
 
-    assert_holds(pk.read_pairs(Pipe()), RATINGS)
+    assert_holds(pk.read_pairs(Pipe(), value_range=RANGE), RATINGS)
 
 
 @pytest.mark.parametrize(
@@ -174,7 +180,7 @@ def test_a_stream_that_cannot_seek():
     [
         (text(RATINGS, ["a", "b", "c"]), {"user": "A", "key": " b", "value": "c"}),
         (text(RATINGS, ["a", "b", "c"]), {"user": 0, "key": 1, "value": 2}),
-        (text(RATINGS, ["user", "key", "c"]), {"value": "c"}),
+        (text(stamped(RATINGS), ["user", "key", "c", "d"]), {"value": "c"}),
         (text(RATINGS, ["user", "2", "3"]), {"header": True, "key": 1, "value": 2}),
         (text([(9, *row[::-1]) for row in RATINGS], None), {"user": 3, "key": 2, "value": 1}),
         (text([(*row, 1) for row in RATINGS], [*HEADER, "score"]), {"value": "value"}),
@@ -195,7 +201,13 @@ def test_arguments_settle_what_is_otherwise_refused(content, options):
 @pytest.mark.parametrize(
     ("encoding", "keys"),
     [
-        *[("cp1252", keys) for keys in ("café", "niño piña", "à", "£5 Größe", "BMW Coupé")],
+        *[("cp1252", keys) for keys in ("café", "crème Zoë", "£5 Größe", "BMW Coupé")],
+        ("cp1251", "чай сок"),
+        ("cp1250", "żółć mąka masło"),
+        ("gbk", "苹果 香蕉"),
+        ("big5", "蘋果 香蕉"),
+        ("shift_jis", "お茶 コーヒー"),
+        ("cp949", "사과 우유"),
         *[(name, "a 茶") for name in ("utf-8", "utf-16", "utf-16-le", "utf-16-be")],
         *[(name, "1 2") for name in ("utf-16-le", "utf-16-be")],
     ],
@@ -207,8 +219,7 @@ def test_short_labels_among_many_digits(encoding, keys, repeats):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_late_accent_in_a_file_that_starts_like_a_bitmap(encoding, monkeypatch):
-    monkeypatch.setattr("pckv_lib.data.tables.files.BLOCK", 2**12)
+def test_a_late_accent_in_a_file_that_starts_like_a_bitmap(encoding):
     rows = [*[(f"BM{user}", "tea", 1) for user in range(20_000)], ("x", "café", 2)]
     assert_holds(read(text(rows, None).encode(encoding)), rows)
 
@@ -219,13 +230,16 @@ def test_a_late_accent_in_a_file_that_starts_like_a_bitmap(encoding, monkeypatch
         (["10", "9", "-1"], (-1, 9, 10)),
         (["10.0", "9.0"], (9, 10)),
         (["010", "009", "9"], ("009", "010", "9")),
-        (["1.0", "1"], ("1", "1.0")),
+        (["1.0", "1"], (1,)),
+        (["7", "007"], ("007", "7")),
+        (["7", "+7"], ("+7", "7")),
+        (["1.10", "1.1"], ("1.1", "1.10")),
         (["NA", "nan", "None", "N/A"], ("N/A", "NA", "None", "nan")),
         (["9007199254740993", "9007199254740992"], (2**53, 2**53 + 1)),
     ],
 )
 def test_labels(spelled, keys):
-    assert read(text([(1, key, i) for i, key in enumerate(spelled)])).keys == keys
+    assert read(text([(i, key, i) for i, key in enumerate(spelled)])).keys == keys
 
 
 @pytest.mark.parametrize(
@@ -247,10 +261,42 @@ def test_numbers(sep, spelled, decimal, numbers):
     assert data.to_units(data.mean) == pytest.approx(numbers)
 
 
-def test_more_distinct_values_than_the_cache_holds(monkeypatch):
-    monkeypatch.setattr("pckv_lib.data.tables.cells._CACHE", 4)
-    rows = [(i, i % 3, (i % 11) / 4) for i in range(300)]
-    assert_holds(read(text(rows)), rows)
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS), min_size=1, max_size=5).map(";".join), max_size=2),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_pandas_reads_what_a_walk_through_the_rows_reads(lines, end):
+    def outcome():
+        try:
+            data = read(end.join(["user;key;value", "8;9;2,5", *lines]))
+        except ValueError:
+            return None
+        return data.keys, data.sizes.tolist(), data.pair_values.tolist()
+
+    quick = outcome()
+    with mock.patch("pckv_lib.data.tables.text.parsed", return_value=None):
+        assert quick == outcome()
+
+
+def test_an_encoding_that_a_few_letters_cannot_show_is_named_and_can_be_passed():
+    content = text([(1, "盐", 1), (2, "酒", 2)]).encode("gbk")
+    assert "encoding=" in read(content).notes[0]
+    assert read(content, encoding="gbk").keys == ("盐", "酒")
+
+
+@pytest.mark.parametrize(
+    "layout", ["movielens csv", "movielens colons", "all quoted", "semicolons"]
+)
+def test_an_even_table_is_not_read_row_by_row(layout, monkeypatch):
+    monkeypatch.delattr("pckv_lib.data.tables.layout._fault")
+    assert_holds(read(LAYOUTS[layout](WORDS[:4])), WORDS[:4])
+
+
+@pytest.mark.parametrize("rows", [[["id"], ["007"]], [["id", "name"], ["a, b", "Zoë"]]])
+def test_any_small_table_gives_its_rows(rows):
+    for content in (text(rows, None).encode(), text(rows, None, ";").encode(), workbook(a=rows)):
+        assert read_rows(io.BytesIO(content)) == list(enumerate(rows, 1))
 
 
 def test_a_workbook_keeps_shown_zeros_and_rows_past_its_declared_size():
@@ -264,12 +310,12 @@ def test_a_workbook_keeps_shown_zeros_and_rows_past_its_declared_size():
         assert b"A1:C3" in old.read("xl/worksheets/sheet1.xml")
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"A1:C3", b"A1:C2"))
-    assert pk.read_pairs(patched).keys == ("007", "012")
+    assert pk.read_pairs(patched, value_range=RANGE).keys == ("007", "012")
 
 
 def test_what_is_inferred_is_said_not_to_be_private():
     inferred = read(text(RATINGS))
-    assert sum("not private" in note for note in inferred.notes) == 2
+    assert sum("not private" in note for note in inferred.notes) == 1
     assert "not private" in inferred._repr_html_()
     public = read(text(RATINGS), value_range=(0, 5), key_domain=[1029, 5, 31, 7], n_users=8)
     assert not any("not private" in note for note in public.notes)
@@ -286,8 +332,6 @@ def test_what_is_inferred_is_said_not_to_be_private():
         (text(WORDS).encode("cp1252"), "Windows-1252"),
         (text([("ann", "a", 1), ("ANN", "a", 2)]), "users 'ann' and 'ANN' look alike"),
         (text([(1, "tea", 1), (2, "ｔｅａ.", 2)]), "look alike"),
-        (text([(1, 1, 1.234), (1, 2, 5)], sep="\t"), "decimal="),
-        ('user,key,value,remark\n1,a,1,"\n2,a,2,"\n3,a,3,', "several lines"),
     ],
 )
 def test_every_assumption_is_noted(content, note):

@@ -364,8 +364,8 @@ plots.plot_errors(ratings, theory=False)
 # ## Your own file
 #
 # Choose a CSV or Excel file with a row for each pair: a user, a key and a number. MovieLens ratings
-# need no changes. If the file is unclear, a message says which box under *How to read the file* to
-# fill in.
+# need no changes. Type the lowest and highest possible value into the box, such as 1, 5 for stars.
+# If the file is unclear, a message says why, and a box appears for your answer.
 #
 # The button takes files under 10 MB. Drag a larger one into JupyterLab's file browser, and type its
 # name in the box beside the button.
@@ -382,9 +382,9 @@ upload
 # low. Then find the smallest $\varepsilon$ at which the means are better than the constant, if
 # there is one.
 #
-# A range or a list of keys that is taken from the file is itself a leak. A real deployment fixes
-# both in advance. You can pass `upload.data` to `pk.run_experiment`. In code, `pk.read_pairs` reads
-# a path or a DataFrame:
+# A range that is taken from the file would be a leak, so you had to state it. The list of keys
+# leaks in the same way, and a real deployment fixes it in advance too. You can pass `upload.data`
+# to `pk.run_experiment`. In code, `pk.read_pairs` reads a path or a DataFrame:
 
 # %%
 mine = pd.DataFrame({"user": [1, 1, 2], "item": ["tea", "jam", "tea"], "rating": [5, 2, 4]})

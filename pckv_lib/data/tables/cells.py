@@ -1,27 +1,21 @@
-"""What a cell means: a label or a number.
-
-Both columns are dictionaries from a cell to its code, so a cell that repeats is parsed only once.
-"""
+"""What cells mean: labels or numbers. Each distinct cell is looked at once."""
 
 import math
 import re
 import unicodedata
-from array import array
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from pckv_lib import _memory as memory
-from pckv_lib._types import Floats
-from pckv_lib.data.tables.files import WAY_OUT
+from pckv_lib._types import Floats, Ints
+
+Where = Callable[[int], str]  # names a row's place in a message
 
 _INVISIBLE = "\ufeff\u200b\x1a"  # byte-order mark, zero-width space, DOS end of file
-_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0+)?")
-_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d|\d([.,]\d+)?[eE]\+(1[5-9]|[2-9]\d)")
 _NUMBER = {
     mark: re.compile(
         rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
@@ -31,7 +25,19 @@ _NUMBER = {
 }
 _PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _SIGNS = str.maketrans("\u2212\u00a0\u202f\u2009－＋．", "-   -+.")  # typeset and full-width forms
-_CACHE = 2**16
+
+# These are matched against all of a column's labels at once, with a NUL around each.
+_INTEGERS = re.compile(r"\0(?:(?:0|-?[1-9][0-9]{0,17})(?:\.0+)?\0)*+")
+_NO_KEY = r"\\N|#N/A|#REF!|<NA>|NULL"  # NA is Namibia, and None may be an answer
+_NO_LABEL = {"key": _NO_KEY, "user": _NO_KEY + r"|NA|N/A|n/a|null|NaN|nan|None|[-.?]"}
+_TOTAL = (
+    r"(?i:(?:[^\0 ]*+ )*+(?:grand|sub)?-?totals?|sum|summe|gesamt|average|合计|总计|小计|итого):?"
+)
+_ROUNDED = r"\d[.,]\d+E\+\d\d|\d(?:[.,]\d+)?[eE]\+(?:1[5-9]|[2-9]\d)"
+_IF_REAL = {
+    "user": "If it is a real user, rename it, or use KVData.from_pairs",
+    "key": "If it is a real key, pass key_domain= with all the keys",
+}
 
 
 def text_of(cell: Any) -> str:
@@ -49,7 +55,20 @@ def filled(cells: Iterable[Any]) -> int:
     return sum(bool(text_of(cell)) for cell in cells)
 
 
-def readings(cell: Any) -> list[float]:
+def is_number(cell: Any) -> bool:
+    """Whether the cell is a finite number with either decimal mark."""
+    return any(map(math.isfinite, _readings(cell)))
+
+
+def decimal_mark(cells: Iterable[Any]) -> str | None:
+    """The mark of the first cell that can be read only one way."""
+    for dot, comma in map(_readings, cells):
+        if math.isfinite(dot) != math.isfinite(comma):
+            return "." if math.isfinite(dot) else ","
+    return None
+
+
+def _readings(cell: Any) -> list[float]:
     """The cell's number if the decimal mark is a dot, and if it is a comma; NaN for none."""
     if not isinstance(cell, str) and isinstance(cell, Real | Decimal):
         return [float(cell)] * 2
@@ -60,94 +79,125 @@ def readings(cell: Any) -> list[float]:
     ]
 
 
-def is_number(cell: Any) -> bool:
-    """Whether the cell is a finite number with either decimal mark."""
-    return any(map(math.isfinite, readings(cell)))
+def without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    """The rows that have a user, a key or a value."""
+    blank = frame
+    for name in reversed(frame.columns):
+        if (column := blank[name]).dtype.kind in "biuf":
+            blank = blank[column.isna()]
+        else:
+            codes, cells = _distinct(column)
+            blank = blank[np.array([not text_of(cell) for cell in cells], dtype=bool)[codes]]
+    return frame.drop(blank.index) if len(blank) else frame
 
 
-class Labels(dict[Any, int]):
-    """A column of users or keys. No spelling means "missing", so NA is a label like any other."""
+def labels(
+    column: pd.Series, role: str, where: Where, notes: list[str], domain: list[Any] | None = None
+) -> Any:
+    """A column of users or keys: integers if all are plainly written ones (007 is not)."""
+    whole = column.dtype.kind in "iuf" and column.notna().all() and column.abs().max() < 10**15
+    if domain is None and whole and (column == (integers := column.astype(np.int64))).all():
+        return integers
+    codes, cells = _distinct(column)
+    texts = [*map(text_of, cells)]
 
-    def __init__(self, role: str, sep: str | None, domain: list[Any] | None = None) -> None:
-        self.role, self.sep, self.domain = role, sep, domain
-        self.texts = [text_of(label) for label in domain or ()]
-        self.update((text, code) for code, text in enumerate(self.texts))
-        if len(self) < len(self.texts):
-            twice = next(text for code, text in enumerate(self.texts) if self[text] != code)
+    def refuse(text: str, why: str) -> NoReturn:
+        line = column.index[np.argmax(codes == texts.index(text))]
+        raise ValueError(f"{where(line)}: the {role} {f'{text!r:.80} ' if text else ''}{why}")
+
+    if "" in texts:
+        refuse("", "is missing. Users who hold nothing get no row: count them with n_users=")
+    if domain is not None:
+        listed = pd.Index([*map(text_of, domain)], dtype=object)
+        if not listed.is_unique:
+            twice = listed[listed.duplicated()][0]
             raise ValueError(f"key_domain must list each key once, got {twice!r} more than once")
+        if ((positions := listed.get_indexer(texts)) < 0).any():
+            refuse(texts[positions.argmin()], "is not in key_domain")
+        return pd.Categorical.from_codes(positions[codes], pd.Index(domain, tupleize_cols=False))
 
-    def __missing__(self, cell: Any) -> int:
-        text = text_of(cell)
-        if text not in self:
-            self._check(text)
-            self[text] = len(self.texts)
-            self.texts.append(text)
-            if len(self.texts) % 2**20 == 0:
-                memory.require(200 * len(self.texts), f"so many {self.role}s", WAY_OUT)
-        self[cell] = self[text]
-        return self[text]
-
-    def _check(self, text: str) -> None:
-        if not text:
-            advice = "Users who hold nothing get no row: count them with n_users="
-            raise ValueError(f"the {self.role} is missing. {advice}")
-        if self.domain is not None:
-            raise ValueError(f"the key {text!r:.80} is not in key_domain")
-        if _ROUNDED_ID.fullmatch(text):
-            raise ValueError(
-                f"the {self.role} {text!r} is a long id that a spreadsheet has rounded, so "
-                f"different {self.role}s may have merged: export that column as text"
-            )
-        if "\n" in text and self.sep and text.count(self.sep) >= 2:
-            raise ValueError(f"{text!r:.80} runs into the next row: close its quote")
-
-    def labels(self) -> list[Any]:
-        """The label of each code: integers if all are plainly written ones (007 is not)."""
-        if self.domain is not None:
-            return self.domain
-        whole = [int(found[1]) for found in map(_INTEGER.fullmatch, self.texts) if found]
-        return [*whole] if len(set(whole)) == len(self.texts) else [*self.texts]
+    joined = "\0".join(["", *texts, ""])
+    if joined.count("\0") > len(texts) + 1:
+        refuse(next(text for text in texts if "\0" in text), "has a NUL character")
+    rounded = (
+        f"looks like a long id that a spreadsheet has rounded, so {role}s may have merged: "
+        f"export that column as text. {_IF_REAL[role]}"
+    )
+    long = re.findall(r"\0(\d{16,})(?=\0)", joined)
+    if long and not any(text[15:].strip("0") for text in long):
+        refuse(long[0], rounded)
+    if _INTEGERS.fullmatch(joined):
+        return np.array(re.sub(r"\.0+", "", joined)[1:-1].split("\0"), dtype=np.int64)[codes]
+    for pattern, why in (
+        (_NO_LABEL[role], f"stands for a missing one: remove such rows. {_IF_REAL[role]}"),
+        (_TOTAL, f"looks like a row of totals: remove it. {_IF_REAL[role]}"),
+        (_ROUNDED, rounded),
+    ):
+        if found := re.search(rf"\0({pattern})\0", joined):
+            refuse(found[1], why)
+    if texts != cells:  # then several cells may spell one label
+        merged, distinct = pd.factorize(np.array(texts, dtype=object))
+        codes, texts = merged[codes], distinct.tolist()
+    notes += _look_alikes(texts, role)
+    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
 
 
-class Numbers(dict[Any, int]):
-    """A column of values, read with both decimal marks until the whole of it shows which holds."""
+def _look_alikes(texts: list[str], role: str) -> list[str]:
+    """A note on two labels that differ only in case, width, leading zeros or a last dot."""
+    joined = "\0".join(["", *texts, ""])
+    loose = unicodedata.normalize("NFKC", joined).casefold().replace(".\0", "\0")
+    if (loose := re.sub("\x000+", "\0", loose)) == joined:
+        return []
+    seen: dict[str, str] = {}
+    for text, spelling in zip(texts, loose.split("\0")[1:], strict=False):
+        if (twin := seen.setdefault(spelling, text)) != text:
+            return [f"The {role}s {twin!r} and {text!r} look alike, but count as two."]
+    return []
 
-    def __init__(self) -> None:
-        self.place = 0  # the line being read, which the reader keeps up to date
-        self.readings, self.places = array("d"), array("q")
 
-    def __missing__(self, cell: Any) -> int:
-        if not any(map(math.isfinite, both := readings(cell))):
-            got = f"got {cell!r:.80}" if text_of(cell) else "but is missing"
-            raise ValueError(f"the value must be a finite number, {got}")
-        if len(self) >= _CACHE:
-            self.clear()
-        self[cell] = code = len(self.places)
-        self.readings.fromlist(both)
-        self.places.append(self.place)
-        return code
+def numbers(column: pd.Series, where: Where, decimal: str | None, sep: str | None) -> Floats:
+    """A column of values. The first cell that can be read only one way fixes the decimal mark."""
 
-    def settled(
-        self, decimal: str | None, sep: str | None, where: Callable[[int], str], notes: list[str]
-    ) -> Floats:
-        """The number of each code. The first cell that can be read only one way fixes the mark."""
-        dot, comma = np.frombuffer(self.readings).reshape(-1, 2).T
-        if decimal is None and (one_way := ~np.isfinite(dot) | ~np.isfinite(comma)).any():
-            decimal = "." if np.isfinite(dot[one_way.argmax()]) else ","
-        if decimal is None and (dot != comma).any():
-            # 1,234 is never guessed. Semicolons are the sign of a country where 1.234 may be 1234.
-            if (doubtful := dot != comma if sep == ";" else abs(dot) > abs(comma)).any():
-                small, large = sorted((dot[at := doubtful.argmax()], comma[at]), key=abs)
-                raise ValueError(
-                    f"{where(self.places[at])}: the value could be {small:g} or {large:.0f}: "
-                    'pass decimal="," or decimal="."'
-                )
-            if sep != ",":
-                notes.append("The dot in values like 1.234 was read as a decimal (see decimal=).")
-        numbers = comma if decimal == "," else dot
-        if (other := ~np.isfinite(numbers)).any():
-            raise ValueError(
-                f"{where(self.places[other.argmax()])}: the value's decimal mark is not "
-                f"{decimal!r}, which decimal= or an earlier value has: a column must keep to one"
-            )
-        return numbers
+    def refuse(bad: Any, why: Callable[[int], str]) -> None:
+        if bad.any():
+            raise ValueError(f"{where(column.index[bad.argmax()])}: the value{why(bad.argmax())}")
+
+    def not_finite(row: int) -> str:
+        text = text_of(column.iloc[row])
+        return f" must be a finite number, {f'got {text!r:.80}' if text else 'but is missing'}"
+
+    if (column := column.infer_objects()).dtype.kind in "biuf":
+        values = column.to_numpy(float, na_value=np.nan)
+        refuse(~np.isfinite(values), not_finite)
+        return values
+    codes, cells = _distinct(column)
+    dot, comma = np.array([*map(_readings, cells)])[codes].T
+    refuse(~np.isfinite(dot) & ~np.isfinite(comma), not_finite)
+    if (decimal := decimal or decimal_mark(cells)) is None:
+        # Only between commas, which are the sign of a decimal dot, is 1.234 not in doubt.
+        refuse(
+            abs(dot) > abs(comma) if sep == "," else dot != comma,
+            lambda row: ' could be {:g} or {:.0f}: pass decimal="," or decimal="."'.format(
+                *sorted((dot[row], comma[row]), key=abs)
+            ),
+        )
+    values = comma if decimal == "," else dot
+    refuse(
+        ~np.isfinite(values),
+        lambda _: (
+            f"'s decimal mark is not {decimal!r}, which decimal= or an earlier value has: "
+            "a column must keep to one"
+        ),
+    )
+    return values
+
+
+def _distinct(column: pd.Series) -> tuple[Ints, list[Any]]:
+    """Each row's position among the column's distinct cells, and those cells."""
+    try:
+        codes, cells = pd.factorize(column)
+    except TypeError as error:
+        raise TypeError(f"each cell must hold one label or number ({error})") from None
+    if (missing := codes < 0).any():
+        return np.where(missing, len(cells), codes), [*cells, None]
+    return codes, cells.tolist()

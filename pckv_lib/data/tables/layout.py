@@ -5,11 +5,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, islice
+from operator import itemgetter
 from statistics import mode
 from typing import Any, NamedTuple
 
-from pckv_lib.data.tables.cells import filled, is_number, text_of
+import pandas as pd
+
+from pckv_lib.data.tables.cells import Where, filled, is_number, text_of
 
 Cells = Sequence[Any]
 Row = tuple[int, Cells]
@@ -32,11 +36,24 @@ _NO_VALUE = {"", "na", "nan", "null", "none"}
 
 
 class Wanted(NamedTuple):
-    """What the caller said about the layout."""
+    """What the caller said about the table; see `read_pairs`."""
 
     columns: dict[str, str | int | None]
-    header: bool | None
-    skip: int
+    header: bool | None = None
+    skip: int = 0
+    sep: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | int | None = None
+
+
+class Layout(NamedTuple):
+    """The positions of the user, the key and the value, and what the first rows of data show."""
+
+    columns: list[int]
+    width: int
+    least: int  # a row may leave off remarks, but if it lacks a number its cells may have moved
+    head: list[Row]
 
 
 @dataclass
@@ -44,23 +61,50 @@ class Table:
     """Numbered rows, a way to name a row in a message, and what is known of how to read them."""
 
     rows: Iterator[Row]
-    where: Callable[[int], str]
+    where: Where
     notes: list[str]
     sep: str | None = None
     names: Cells | None = None  # the header, if there is one
+    at_once: Callable[[Layout], pd.DataFrame | None] = lambda layout: None  # not row by row
 
 
-def find_layout(table: Table, wanted: Wanted) -> tuple[list[int], int, Callable[[Cells], Cells]]:
-    """The three columns, the width of a row, and a function to pad or refuse rows of other widths.
+def pairs_in(table: Table, wanted: Wanted) -> pd.DataFrame:
+    """The cells of the user, the key and the value, indexed by the rows' numbers."""
+    layout = _layout(table, wanted)
+    if (frame := table.at_once(layout)) is not None:
+        return frame
+    lines, pairs, three = [], [], itemgetter(*layout.columns)
+    usual = mode(len(cells) for _, cells in layout.head)
+    for line, cells in chain(layout.head, table.rows):
+        if table.sep and (fault := _fault(cells, table.sep, layout, usual)):  # sheets cannot slip
+            raise ValueError(f"{table.where(line)}: {fault}")
+        lines.append(line)
+        pairs.append(three([*cells, *[None] * (layout.width - len(cells))]))
+    return pd.DataFrame(pairs, lines, dtype=object)
 
-    The title and the header are taken off `table.rows`.
-    """
+
+def _fault(cells: Cells, sep: str, layout: Layout, usual: int) -> str | None:
+    """Why the cells of this row of text may not be under their names."""
+    extra = cells[layout.width if len(cells) == usual else layout.least :]
+    long = len(cells) > layout.width and filled(extra)
+    if long or (len(cells) < layout.least and filled(cells)):
+        advice = f". Quote any cell that contains {sep!r}" if long else ""
+        return f"expected {layout.width} cells, got {len(cells)}: {cells!r:.200}{advice}"
+    if "\n" in (text := sep.join(cells)):
+        rows = [row for line in text.split("\n") if len(row := line.split(sep)) >= layout.least]
+        if sum(is_number(row[layout.columns[2]]) for row in rows) > 1:
+            return f"a cell of {text!r:.80} runs into the next row: close its quote"
+    return None
+
+
+def _layout(table: Table, wanted: Wanted) -> Layout:
+    """It takes the title, the header and the head off `table.rows`."""
     head, title = list(islice((row for row in table.rows if filled(row[1])), HEAD)), []
     if head and table.names is None and (at := _header_at(head, wanted, table)) is not None:
         title, table.names, head = head[:at], head[at][1], head[at + 1 :]
     if not head:
         raise ValueError("the table has no rows of data")
-    table.rows, first = chain(head, table.rows), table.names or head[0][1]
+    first = table.names or head[0][1]
     numbers = Counter(i for _, row in head for i in range(len(row)) if is_number(row[i]))
     if _numbered(first) and not any(isinstance(name, str) for name in wanted.columns.values()):
         table.names = None
@@ -85,18 +129,8 @@ def find_layout(table: Table, wanted: Wanted) -> tuple[list[int], int, Callable[
             )
     if title:
         table.notes.append(f"Everything up to {table.where(title[-1][0])} was taken as a title.")
-    # A row may leave off trailing remarks. If it lacks a number, its other cells may have moved.
     least = 1 + max(columns + [i for i in range(len(first)) if 2 * numbers[i] >= len(head)])
-    width, usual = len(first), mode(len(row) for _, row in head)
-
-    def fitted(cells: Cells) -> Cells:
-        long = len(cells) > width and filled(cells[width if len(cells) == usual else least :])
-        if table.sep and (long or len(cells) < least):  # a sheet's cells cannot slip sideways
-            advice = f". Quote any cell that contains {table.sep!r}" if long else ""
-            raise ValueError(f"expected {width} cells, got {len(cells)}: {cells!r:.200}{advice}")
-        return [*cells, *[None] * (width - len(cells))]
-
-    return columns, width, fitted
+    return Layout(columns, len(first), least, head)
 
 
 def named_roles(cells: Cells, wanted: Wanted) -> dict[str, list[int]]:
@@ -130,6 +164,16 @@ def _named_columns(header: Cells, wanted: Wanted, numeric: set[int]) -> list[int
         elif not positions:
             name = f"the name {given!r}" if given else f"a usual name for the {role}"
             causes[role] = f"no column has {name}"
+    taken = {at for positions in found.values() for at in positions}
+    left = [i for i, name in enumerate(names) if name and i not in taken]
+    if len(causes) == len(left) == 1:
+        [role], [at] = causes, left
+        if (
+            not found.get(role)
+            and not wanted.columns[role]
+            and _fits(role, names[at], at in numeric)
+        ):
+            found[role], causes = left, {}
     if not causes:
         return [found[role][0] for role in wanted.columns]
     message = (
@@ -141,9 +185,16 @@ def _named_columns(header: Cells, wanted: Wanted, numeric: set[int]) -> list[int
         message += (
             ". If the table is wide, with a column for each key, load it with pandas as `table`, "
             "drop any other columns, and make a row of each pair: pk.read_pairs("
-            f"table.melt({header[user]!r}, var_name='key').dropna(), 0, 1, 2)"
+            f"table.melt({header[user]!r}, var_name='key').dropna(), 0, 1, 2, (low, high))"
         )
     raise ValueError(message)
+
+
+def _fits(role: str, name: str, numeric: bool) -> bool:
+    """Whether the one column that is left may take the one role. A height or a date is no label."""
+    if re.search("(time|date|stamp)$", name := _simplified(name)):
+        return False
+    return role == "value" or not numeric or name.endswith(("id", "code", "no", "number"))
 
 
 def _unnamed_columns(row: Row, wanted: Wanted, table: Table) -> list[int]:
@@ -198,5 +249,9 @@ def _simplified(name: str) -> str:
 
 
 def _among(names: list[str], stems: str) -> list[int]:
-    known = {stem + end for stem in stems.split() for end in ("", "s", "id", "name")}
-    return [i for i, name in enumerate(names) if name in known]
+    return [i for i, name in enumerate(names) if name in _spellings(stems)]
+
+
+@cache
+def _spellings(stems: str) -> set[str]:
+    return {stem + end for stem in stems.split() for end in ("", "s", "id", "name")}
