@@ -30,15 +30,15 @@ html_theme_options = {
     "home_page_in_toc": True,
     "article_header_end": ["languages.html", "article-header-buttons.html"],
 }
+html_use_index = False
 html_search_language = "en"  # for every edition: see SearchWithChinese
 html_static_path = ["_static"]
-html_css_files = ["site.css", "explorer.css"]
-html_js_files = ["explorer.js", "languages.js"]
+html_css_files = ["explorer.css", "site.css", "print.css"]
+html_js_files = ["explorer.js", "formulas.js", "languages.js", "phone.js"]
 templates_path = ["_templates"]
 
-# MathJax's parts, loaded one by one, are half the size of its bundle.
 mathjax_path = "mathjax/startup.js"
-mathjax3_config = {"loader": {"load": ["input/tex", "output/chtml", "a11y/assistive-mml"]}}
+myst_update_mathjax = False  # _static/formulas.js has its settings
 
 
 def plain_docstring(_app: Any, _what: str, _name: str, _obj: Any, _opts: Any, lines: list) -> None:
@@ -53,12 +53,25 @@ def plain_docstring(_app: Any, _what: str, _name: str, _obj: Any, _opts: Any, li
             lines[row:row] = ["::", ""]
 
 
-def index_exercises(_app: Any, page: nodes.document) -> None:
-    """Search drops a query's numbers, but matches an index entry such as "Exercise 3.2" whole."""
-    for section in page.findall(nodes.section):
-        if label := re.match(r"\D+\d+\.\d+", section[0].astext()):
-            entry = ("single", label[0], section["ids"][0], "main", None)
-            section.append(addnodes.index(entries=[entry]))
+def index_names(app: Any, page: nodes.document) -> None:
+    """Enter what search.js should find as it does a title.
+
+    That is a lesson's other names, and the bold label that opens a definition or a theorem.
+    """
+    if app.env.docname.endswith("revision"):  # it repeats the lessons
+        return
+    names = [(name, page.next_node(nodes.section)) for name in _other_names(app)]
+    for number, quote in enumerate(page.findall(nodes.block_quote), 1):
+        if label := quote.next_node(nodes.strong):
+            quote["ids"].append(f"statement-{number}")
+            names.append((label.astext(), quote))
+    for name, place in names:
+        entry = ("single", name.replace(";", ","), place["ids"][0], "main", None)
+        place.append(addnodes.index(entries=[entry]))
+
+
+def _other_names(app: Any) -> list[str]:
+    return app.env.metadata[app.env.docname].get("also_called", "").splitlines()
 
 
 def keep_punctuation(_app: Any, page: nodes.document) -> None:
@@ -98,7 +111,7 @@ def link_languages(app: Any, _page: str, _template: str, context: dict, _tree: A
 def setup(app: Any) -> None:
     app.set_html_assets_policy("always")  # MathJax, for formulas in outputs and in search results
     app.add_search_language(SearchWithChinese)
-    app.connect("doctree-read", index_exercises, priority=400)
+    app.connect("doctree-read", index_names, priority=400)
     app.connect("doctree-read", keep_punctuation)
     app.connect("autodoc-process-docstring", plain_docstring)
     app.connect("html-page-context", link_languages)

@@ -4,46 +4,38 @@ The first build fetches MathJax and reveal.js with npm. Later builds, and the si
 """
 
 import argparse
+import multiprocessing
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 import nbformat
 
-from pckv_lib.classroom.course import catalogues, editions
-from pckv_lib.classroom.phones import screens
-from scripts.website import BUILD, ROOT, SITE, flipbook, pages, rendering, slides
+from scripts.website import DOCS, ROOT, SITE, SOURCE, flipbook, plan
 
-MOST_MEGABYTES = 200
-SOURCE = BUILD / "site-source"
+MOST_MEGABYTES = 400  # GitHub Pages takes 1,000
 
 
-def described(books: slides.Books, name: str, language: str) -> dict[int, flipbook.Flipbook]:
-    """A lesson's flipbooks, with their alt text in this language."""
-    translate = catalogues.translator(name, language)
-    return {at: b._replace(alt=catalogues.alt_text(b.alt, translate)) for at, b in books.items()}
-
-
-def edition(
-    english: Mapping[str, nbformat.NotebookNode],
-    books: Mapping[str, dict[int, flipbook.Flipbook]],
-    language: str,
-) -> None:
-    """Build the site in one language: English at the top, and any other in its own folder."""
-    target = SITE if language == "en" else SITE / language
-    lessons = {name: editions.lesson(lesson, name, language) for name, lesson in english.items()}
-    books = {name: described(books[name], name, language) for name in lessons}
-    pages.stage(SOURCE / language, lessons, books, language)
-    rendering.render(SOURCE / language, target, *rendering.language_options(language))
-    slides.write(target / "slides", english, lessons, books, language)
-    (target / "survey.html").write_text(screens.standalone(language), "utf-8")
-    for name, lesson in lessons.items():  # the download button must give the lesson itself
-        nbformat.write(lesson, target / "_sources" / "notebooks" / f"{name}.ipynb")
+def draw(
+    lessons: Mapping[str, nbformat.NotebookNode], full: Collection[str], jobs: int | None
+) -> dict[str, dict[int, flipbook.Flipbook]]:
+    """Each lesson's flipbooks. Each is drawn in a new process, whose imports are its inputs."""
+    method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
+    multiprocessing.set_forkserver_preload(["__main__", "pandas", "scipy.stats", "sympy"])
+    context = multiprocessing.get_context(method)
+    with ProcessPoolExecutor(jobs, context, max_tasks_per_child=1) as pool:
+        stores = [flipbook.CACHE / name for name in lessons]
+        drawn = pool.map(flipbook.of_lesson, lessons.values(), [n in full for n in lessons], stores)
+        return dict(zip(lessons, drawn, strict=True))
 
 
 def main() -> None:
+    # Imported here, or the processes that draw would count all of this among their inputs.
+    from pckv_lib.classroom.course.catalogues import LANGUAGES
+    from scripts.website import edition, rendering
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--full",
@@ -51,30 +43,44 @@ def main() -> None:
         metavar="NN",
         help="draw the explorers' full grid of frames, for these lessons or else for all",
     )
-    parser.add_argument("--jobs", type=int, help="processes that draw (default: one for each core)")
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        metavar="PART",
+        help="make only these: a lesson's number, 'class' (its deck) or 'manual'; "
+        "every other page is just its headings",
+    )
+    parser.add_argument("--language", choices=LANGUAGES, help="make only this edition")
+    parser.add_argument("--jobs", type=int, help="processes at once (default: one for each core)")
     arguments = parser.parse_args()
     files = sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
-    known = [file.name[:2] for file in files]
-    full = [] if arguments.full is None else [n.zfill(2) for n in arguments.full] or known
-    if unknown := set(full) - set(known):
-        parser.error(f"there is no lesson {min(unknown)}; there are {', '.join(known)}")
-
     lessons = {file.stem: nbformat.read(file, as_version=4) for file in files}
-    flipbook.prune()
-    with ProcessPoolExecutor(arguments.jobs) as pool:
-        drawn = pool.map(flipbook.of_lesson, lessons.values(), [n in full for n in known])
-        books = dict(zip(lessons, drawn, strict=True))
+    known = {name[:2]: name for name in lessons} | {"class": "class", "manual": "manual"}
+
+    def named(given: list[str] | None) -> set[str]:
+        keys = {key.zfill(2) for key in given or known}
+        if unknown := keys - known.keys():
+            parser.error(f"there is no lesson {min(unknown)}; there are {', '.join(known)}")
+        return {known[key] for key in keys}
+
+    parts, full = named(arguments.only), set() if arguments.full is None else named(arguments.full)
+    shown = set(parts)
+    if "class" in parts:
+        shown |= named(
+            [row.lesson for row in plan.read((DOCS / "teaching.md").read_text("utf-8")).rows]
+        )
+    books = draw({name: lessons[name] for name in lessons if name in shown}, full, arguments.jobs)
 
     for folder in (SOURCE, SITE):
         shutil.rmtree(folder, ignore_errors=True)
-    for package in ("mathjax", "reveal.js"):  # before the languages are built side by side
-        rendering.npm_package(package)
+    rendering.fetch_packages()  # before the languages are built side by side
+    languages = [arguments.language] if arguments.language else LANGUAGES
     with ThreadPoolExecutor(arguments.jobs) as threads:
-        list(threads.map(partial(edition, lessons, books), catalogues.LANGUAGES))
+        list(threads.map(partial(edition.write, lessons, books, parts), languages))
 
     megabytes = sum(file.stat().st_size for file in SITE.rglob("*") if file.is_file()) / 1e6
     frames = len(list(SITE.glob("frames/*/*.webp")))
-    print(f"The site is at {SITE / 'index.html'}: {megabytes:.0f} MB, with {frames:,} frames.")
+    print(f"The site is in {SITE}: {megabytes:.0f} MB, with {frames:,} frames.")
     if not full:
         print("Its sliders have two or three stops each. To publish it, build with --full.")
     if megabytes > MOST_MEGABYTES:

@@ -106,7 +106,7 @@ def test_settings_that_the_lessons_name_are_on_the_full_grid():
     checked = 0
     for path in sorted(ROOT.glob("notebooks/*.ipynb")):
         lesson = nbformat.read(path, as_version=4)
-        for position, book in flipbook.of_lesson(lesson, full=False).items():
+        for position, book in flipbook.of_lesson(lesson, False, flipbook.CACHE / path.stem).items():
             text = grid.prose(lesson.cells, position)
             plain = re.sub(r"\$\$.*?\$\$|\$|\{,\}|(?<=\d),(?=\d{3})", "", text, flags=re.S)
             for latex, letter in ((r"\varepsilon", "ε"), (r"\ell", "ℓ"), (r"\delta", "δ")):

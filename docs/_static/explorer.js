@@ -80,6 +80,7 @@
 
     for (const field of fields) {
       readOut(field);
+      if (field.type == "range") followFinger(field);
       field.addEventListener("input", () => {
         readOut(field);
         show();
@@ -88,6 +89,32 @@
       // On a slide or a Sphinx page, an arrow key would also turn the page.
       field.addEventListener("keydown", (event) => event.stopPropagation());
     }
+  }
+
+  // A browser moves a slider as soon as it is touched, even by a swipe that goes on to scroll the
+  // page. Here only a tap or a sideways drag moves it: a scroll cancels the pointer first.
+  function followFinger(slider) {
+    const label = slider.parentElement;
+    let from = null;
+    let dragging = false;
+    function move({ clientX }) {
+      const { left, width } = slider.getBoundingClientRect();
+      const before = slider.value;
+      slider.value = Math.round(((clientX - left) / width) * slider.max);
+      if (slider.value != before) slider.dispatchEvent(new Event("input"));
+    }
+    label.addEventListener("pointerdown", (event) => {
+      const { left, right } = slider.getBoundingClientRect();
+      const onIt = event.target != slider && left - 8 <= event.clientX && event.clientX <= right + 8;
+      [from, dragging] = [onIt && matchMedia("(pointer: coarse)").matches ? event : null, false];
+    });
+    label.addEventListener("pointermove", (event) => {
+      if (!from) return;
+      dragging ||= Math.abs(event.clientX - from.clientX) > 8 + Math.abs(event.clientY - from.clientY);
+      if (dragging) move(event);
+    });
+    label.addEventListener("pointerup", (event) => from && move(event));
+    label.addEventListener("pointerleave", () => (from = null));
   }
 
   function enlarge(picture) {
@@ -107,7 +134,12 @@
   function start() {
     document.querySelectorAll(".pckv-player").forEach(animate);
     for (const picture of document.querySelectorAll(".pckv-picture")) {
-      picture.addEventListener("click", () => enlarge(picture));
+      // On a phone a picture is wider than the page, and a tap shows all of it in place.
+      const frame = picture.parentElement;
+      picture.addEventListener("click", () => {
+        if (frame.matches(".pckv-whole") || frame.scrollWidth > frame.clientWidth + 1) frame.classList.toggle("pckv-whole");
+        else enlarge(picture);
+      });
     }
   }
 

@@ -68,7 +68,7 @@
     // A still picture takes the room that is left.
     const still = slide.querySelector(".still img");
     if (still) {
-      const end = [...slide.children].findLast((part) => part.tagName != "FOOTER");
+      const end = [...slide.children].findLast((part) => !part.matches("footer, aside"));
       const spare = HEIGHT - FOOT - end.offsetTop - end.offsetHeight;
       still.style.height = `${still.offsetHeight + spare}px`;
     }
@@ -105,13 +105,25 @@
       transition: "none",
       scrollActivationWidth: null,
       pdfSeparateFragments: false,
+      plugins: [RevealNotes],
     });
+    addEventListener("keydown", turn, { capture: true });
   }
 
-  window.MathJax = {
-    loader: { load: ["input/tex", "output/chtml", "a11y/assistive-mml"] },
-    tex: { inlineMath: [["$", "$"], ["\\(", "\\)"]] },
-    chtml: { matchFontHeight: false, scale: 1.08 },
-    startup: { pageReady: start },
-  };
+  // A clicker sends these keys, which a slider or an enlarged picture would otherwise keep.
+  function turn(event) {
+    const move = { PageDown: Reveal.next, PageUp: Reveal.prev }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    event.stopPropagation();
+    document.querySelector("dialog[open]")?.close();
+    document.activeElement.blur();
+    move();
+  }
+
+  // A slide's type shrinks until its formulas fit, so they keep their lines.
+  Object.assign(MathJax.output, { displayOverflow: "overflow", scale: 1.08 });
+  MathJax.options = {};
+  MathJax.tex = { inlineMath: [["$", "$"], ["\\(", "\\)"]] };
+  MathJax.startup = { pageReady: start };
 })();

@@ -88,7 +88,12 @@ def coarse(controls: Sequence[Control]) -> list[list[int]]:
 def full(controls: Sequence[Control], text: str) -> list[list[int]]:
     """The stops that must be kept, and then as many more as fit in `FRAMES`, evenly spread."""
     named = numbers_in(text)
-    grid = [_required(control, named) for control in controls]
+    grid = [
+        list(range(len(control.stops)))
+        if re.search(rf"step\s+through\s+the\s+{re.escape(control.label)}", text, re.I)
+        else _required(control, named)
+        for control in controls
+    ]
 
     def has_room(control: Control, kept: list[int]) -> bool:
         frames = prod(map(len, grid)) // len(kept) * (len(kept) + 1)

@@ -5,63 +5,118 @@ import inspect
 import re
 import shutil
 from base64 import b64decode
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
 import pckv_lib as pk
 from pckv_lib.classroom.course import catalogues, paragraphs
 from pckv_lib.classroom.course.catalogues import LANGUAGES
 from pckv_lib.classroom.course.sources import tags
-from scripts.website import DOCS, ROOT, binder, player, slides
+from pckv_lib.classroom.reopening import VIEW
+from scripts.website import DOCS, ROOT, binder, player, revision, slides
 from scripts.website.flipbook import Flipbook
 
 
 def stage(
     folder: Path,
-    lessons: Mapping[str, NotebookNode],
-    books: Mapping[str, dict[int, Flipbook]],
+    english: slides.Lessons,
+    lessons: slides.Lessons,
+    books: Mapping[str, slides.Books],
+    parts: Collection[str],
     language: str,
 ) -> None:
-    """Write every page of one language. Both mappings go by a lesson's name, such as "03_grr"."""
+    """Write every page of one language. The mappings go by a lesson's name, such as "03_grr".
+
+    A lesson that is not in `parts` is only its headings, and so is the manual. Links still hold.
+    """
     _ = catalogues.translator("general", language)
     repository = binder.repository(ROOT)
-    unwanted = shutil.ignore_patterns("node_modules", "_*", "conf.py", "*.json")
-    shutil.copytree(DOCS, folder / "docs", ignore=unwanted)
-    (folder / "docs" / "api.rst").write_text(api_reference(), "utf-8")
-    if language != "en":
-        translate_manual(folder / "docs", language)
-    survey = (
-        '<a href="../survey.html">' + _("Open the survey page, which needs no server.") + "</a>"
-    )
-    decks = [
-        deck_link("class", _("Slides for the 90-minute class")),
-        deck_link("index", _("All slides")),
-    ]
-    for name, line in {"survey": survey, "teaching": " · ".join(decks)}.items():
-        file = folder / "docs" / f"{name}.md"
-        file.write_text(below_title(file.read_text("utf-8"), line), "utf-8")
+    stage_manual(folder / "docs", "manual" in parts, language)
     (folder / "notebooks").mkdir()
-    root = "../" if language == "en" else "../../"
     for name, lesson in lessons.items():
         path = f"notebooks/{name}.ipynb"
         links = [
             deck_link(name, _("Slides for this lesson")),
             binder.link(repository, path, language),
         ]
-        page = lesson_page(lesson, books[name], " · ".join(filter(None, links)), root)
+        page = lesson_page(lesson, books[name], language) if name in parts else outline(lesson)
+        page.cells[0].source = below_title(page.cells[0].source, " · ".join(filter(None, links)))
+        page.metadata["also_called"] = "\n".join(other_names(name, english[name]))
         nbformat.write(page, folder / path)
+    made = {name: lesson for name, lesson in lessons.items() if name in parts}
+    (folder / "notebooks" / "revision.md").write_text(revision.page(made, language), "utf-8")
     (folder / "slides").mkdir()
     (folder / "slides" / "index.md").write_text(deck_list(lessons, language), "utf-8")
     names = [f"notebooks/{name}" for name in lessons]
-    listed = re.findall(r"^\| \[.*?\]\((docs/\w+)\.md\)", readme("en"), re.M)
-    manual = dict.fromkeys([*listed, *sorted(f"docs/{page.stem}" for page in DOCS.glob("*.md"))])
     index = below_title(readme(language), binder.link(repository, f"{names[0]}.ipynb", language))
-    index += contents(_("Lessons"), [*names, "slides/index"])
-    index += contents(_("Manual"), [*manual, "docs/api"])
+    index += contents(_("Lessons"), [*names, "notebooks/revision", "slides/index"])
+    for reader, manual in readers(language).items():
+        index += contents(reader, manual)
     (folder / "index.md").write_text(index, "utf-8")
+
+
+def stage_manual(folder: Path, whole: bool, language: str) -> None:
+    """Write the pages of docs/, and the API reference."""
+    _ = catalogues.translator("general", language)
+    unwanted = shutil.ignore_patterns("node_modules", "_*", "conf.py", "*.json")
+    shutil.copytree(DOCS, folder, ignore=unwanted)
+    (folder / "api.rst").write_text(api_reference(pk.__all__ if whole else []), "utf-8")
+    if language != "en":
+        translate_manual(folder, language)
+    survey = _("Open the survey page, which needs no server.")
+    decks = [
+        deck_link("class", _("Slides for the 90-minute class")),
+        deck_link("index", _("All slides")),
+    ]
+    links = {"survey": f'<a href="../survey.html">{survey}</a>', "teaching": " · ".join(decks)}
+    for file in folder.glob("*.md"):
+        text = file.read_text("utf-8")
+        text = below_title(text if whole else headings(text), links.get(file.stem, ""))
+        file.write_text(text, "utf-8")
+
+
+def readers(language: str) -> dict[str, list[str]]:
+    """The manual's pages by reader, as the README's table of docs has them."""
+    _ = catalogues.translator("general", language)
+    captions = {
+        "Students": _("For students"),
+        "Instructors": _("For instructors"),
+        "Library users": _("For library users"),
+        "Contributors": _("For contributors"),
+    }
+    found: dict[str, list[str]] = {}
+    table = readme("en").split("\n## Docs\n")[1]
+    for reader, page in re.findall(r"^\|([^|]*)\| \[.*?\]\((docs/\w+)\.md\)", table, re.M):
+        if reader.strip():
+            group = found[captions[reader.strip()]] = []
+        group.append(page)
+    found[captions["Library users"]].append("docs/api")
+    return found
+
+
+def other_names(name: str, english: NotebookNode) -> list[str]:
+    """What a reader may type to find a lesson: its number and its title, in any language."""
+    names = []
+    for language in LANGUAGES:
+        _ = catalogues.translator("general", language)
+        names.append(_("Lesson {number}").format(number=int(name[:2])))
+        names.append(catalogues.translator(name, language)(slides.title(english)))
+    return names
+
+
+def headings(markdown: str) -> str:
+    """A text's headings alone."""
+    prose = re.sub(r"^```.*?^```", "", markdown, flags=re.M | re.S)
+    return "\n\n".join(re.findall(r"^#+ .*", prose, re.M)) + "\n"
+
+
+def outline(lesson: NotebookNode) -> NotebookNode:
+    """The lesson's headings alone."""
+    text = "\n".join(cell.source for cell in lesson.cells if cell.cell_type == "markdown")
+    return v4.new_notebook(cells=[v4.new_markdown_cell(headings(text))], metadata=lesson.metadata)
 
 
 def deck_link(name: str, text: str) -> str:
@@ -115,22 +170,36 @@ def _anchors(markdown: str) -> list[str]:
     return [re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
-def lesson_page(
-    lesson: NotebookNode, books: Mapping[int, Flipbook], link: str, root: str
-) -> NotebookNode:
-    """The lesson with working explorers. `root` leads from the page to the top of the site."""
+def lesson_page(lesson: NotebookNode, books: Mapping[int, Flipbook], language: str) -> NotebookNode:
+    """The lesson with working explorers, and a note in place of any other widget."""
+    root = player.root(language)
     page = copy.deepcopy(lesson)
-    page.cells[0].source = below_title(page.cells[0].source, link)
     for position, cell in enumerate(page.cells):
+        if cell.get("attachments"):
+            cell.source = player.with_pictures(cell, root)
         if "check" in tags(cell):
             cell.outputs = []  # "not attempted yet" tells a reader nothing
         for output in cell.get("outputs", []):
+            data = output.get("data", {})
             if position in books and output.output_type == "execute_result":
                 output.data = {"text/html": player.explorer(books[position], root)}
-            elif png := output.get("data", {}).get("image/png"):
+            elif VIEW in data:
+                output.data = {"text/html": _needs_a_kernel(cell.source, language)}
+            elif png := data.get("image/png"):
                 alt = output.metadata.get("image/png", {}).get("alt", "")
                 output.data = {"text/html": player.still(b64decode(png), alt, root)}
+            elif latex := data.get("text/latex"):  # only a displayed formula breaks its lines
+                output.data = {"text/html": player.formula(latex)}
     return page
+
+
+def _needs_a_kernel(code: str, language: str) -> str:
+    _ = catalogues.translator("general", language)
+    words = _("This cell's controls work only in the notebook.")
+    if "survey." in code:
+        survey = _("Open the survey page, which needs no server.")
+        words += f' <a href="../survey.html">{survey}</a>'
+    return f'<p class="pckv-note">{words}</p>'
 
 
 def below_title(markdown: str, paragraph: str) -> str:
@@ -139,13 +208,13 @@ def below_title(markdown: str, paragraph: str) -> str:
     return f"{title}\n\n{paragraph}\n{rest}"
 
 
-def api_reference() -> str:
-    """A page with every public name."""
+def api_reference(names: list[str]) -> str:
+    """A page with these public names."""
     # Search finds an object if each word of the query is in its name or in its page's title.
     # So "pk" in the title is what lets a search for pk.GRR.estimate succeed.
     title = "API reference (pk)"
     page = f"{title}\n{'=' * len(title)}\n\nEvery name is reached by ``import pckv_lib as pk``.\n"
-    for name in pk.__all__:
+    for name in names:
         member = getattr(pk, name)
         page += f"\n{name}\n{'-' * len(name)}\n\n"
         if inspect.ismodule(member):

@@ -20,6 +20,16 @@ class Row(NamedTuple):
     what: str
     question: str
 
+    @property
+    def lesson(self) -> str:
+        """The lesson's number, as in "03"."""
+        return re.findall(r"\d+", self.what)[0].zfill(2)
+
+    @property
+    def topics(self) -> str:
+        """What the room is told: the first sentence. The rest is for the teacher."""
+        return re.split(r"\.(?: |$)|。", self.what)[0]
+
 
 class Plan(NamedTuple):
     """The table, and the heading above it."""

@@ -6,7 +6,7 @@ A translated lesson has its cells in the same places as the English, and so has 
 import json
 import re
 from base64 import b64decode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
@@ -21,19 +21,25 @@ from scripts.website.flipbook import Flipbook
 Books = Mapping[int, Flipbook]
 Lessons = Mapping[str, NotebookNode]
 _REASON_BELOW = re.compile(r"^(.{,200})\\\\\[\w+\]\n& (?=\\qquad \{\\small)", re.M)
-_SHOWN = {"slide", "fragment"}
+_SHOWN = {"slide", "fragment", "notes"}
+_OPENINGS = {"heading ", "heading title"}  # the kinds of a slide's heading, but for a picture's
 _HEADINGS = re.compile(r"(?:#+ .*\n*)*")
 
 
 def write(
-    folder: Path, english: Lessons, lessons: Lessons, books: Mapping[str, Books], language: str
+    folder: Path,
+    english: Lessons,
+    lessons: Lessons,
+    books: Mapping[str, Books],
+    parts: Collection[str],
+    language: str,
 ) -> None:
-    """Write a deck for each of `lessons`, which are in this language, and one for the class."""
-    root = "../" if language == "en" else "../../"
-    decks = {"class": _class_deck(english, lessons, books, language, root)}
+    """Write the decks that `parts` names: "class", or any of `lessons`, in this language."""
+    decks = {"class": _class_deck(english, lessons, books, language)} if "class" in parts else {}
     for name, lesson in lessons.items():
-        chosen = _tagged(lesson, _SHOWN)
-        decks[name] = title(lesson), list(_slides(name, lesson, books[name], chosen, root))
+        if name in parts:
+            chosen = _tagged(lesson, _SHOWN)
+            decks[name] = title(lesson), list(_slides(name, lesson, books[name], chosen, language))
     template = Path(__file__).with_suffix(".html.j2")
     exporter = SlidesExporter(template_file=str(template), exclude_anchor_links=True)
     others = catalogues.others(language)
@@ -50,32 +56,34 @@ def title(lesson: NotebookNode) -> str:
 
 
 def _class_deck(
-    english: Lessons, lessons: Lessons, books: Mapping[str, Books], language: str, root: str
+    english: Lessons, lessons: Lessons, books: Mapping[str, Books], language: str
 ) -> tuple[str, list[NotebookNode]]:
     """The guide's plan, each row's cells tagged "class" and its question, then any other such."""
     guide = (DOCS / "teaching.md").read_text("utf-8")
     translated = paragraphs.translated(guide, catalogues.translator("teaching", language))
     heading, header, rows = plan.read(translated)
-    agenda = "".join(f"\n| {row.minutes} | {row.what} |" for row in rows)
+    agenda = "".join(f"\n| {row.minutes} | {row.topics} |" for row in rows)
     cells = [_start([heading]), _part(f"| {header.minutes} | {header.what} |\n|---|---|{agenda}")]
+    cells.append(_part("\n".join(f"- {row.minutes}: {row.what}" for row in rows), "notes"))
     left: dict[str, list[int]] = {}  # each lesson's cells for the class that are not yet shown
     for original, row in zip(plan.read(guide).rows, rows, strict=True):
-        number = re.findall(r"\d+", original.what)[0].zfill(2)
-        name = next(name for name in english if name.startswith(number))
+        name = next(name for name in english if name.startswith(original.lesson))
         chosen = [] if name in left else [0]
         left.setdefault(name, _tagged(english[name], _SHOWN | {"exercise"}, "class"))
         chosen += [
             at for at in plan.positions(english[name].cells, original.what) if at in left[name]
         ]
         left[name] = [at for at in left[name] if at not in chosen]
-        part = list(_slides(name, lessons[name], books[name], chosen, root))
+        part = list(_slides(name, lessons[name], books[name], chosen, language))
+        part.insert(1, _part(f"{row.minutes}: {row.what}", "notes"))
         question = [_start([header.question.capitalize()], "question"), _part(row.question)]
-        starts = [at for at, cell in enumerate(part) if cell.metadata.kind.startswith("heading")]
+        starts = [at for at, cell in enumerate(part) if cell.metadata.kind in _OPENINGS]
+        closing = [cell.metadata.kind for cell in part[starts[-1] :]]
         # The room is asked last, or else before a closing Predict and its answer.
-        place = starts[-2] if part[starts[-1] + 1].metadata.kind == "text asked" else len(part)
+        place = starts[-2] if "text asked" in closing else len(part)
         cells += [*part[:place], *question, *part[place:]]
     for name, chosen in left.items():
-        cells += _slides(name, lessons[name], books[name], chosen, root)
+        cells += _slides(name, lessons[name], books[name], chosen, language)
     return heading, cells
 
 
@@ -94,7 +102,7 @@ def steps(latex: str) -> list[int]:
 
 
 def _slides(
-    name: str, lesson: NotebookNode, books: Books, chosen: Sequence[int], root: str
+    name: str, lesson: NotebookNode, books: Books, chosen: Sequence[int], language: str
 ) -> Iterator[NotebookNode]:
     """The chosen cells as nbconvert's. Each slide has the headings of the section that it is in."""
     headings: dict[int, str] = {}
@@ -103,11 +111,14 @@ def _slides(
     for at in books:  # an answer that is folded above its explorer would give the result away
         if lesson.cells[at - 1].source.startswith("<details>"):
             cells[at - 1], cells[at] = cells[at], cells[at - 1]
+    pictures: list[NotebookNode] = []  # slides for the pictures in the text of the current one
     for position, cell in cells:
-        prose = cell.source if cell.cell_type == "markdown" else ""
+        prose = player.ATTACHED.sub("", cell.source) if cell.cell_type == "markdown" else ""
         text = _HEADINGS.sub("", prose, count=1)
         headings = _under(headings, prose.removesuffix(text))
-        if position in chosen:
+        if position in chosen and "notes" in tags(cell):
+            yield _part(_on_site(text), "notes")
+        elif position in chosen:
             parts = [_part(_on_site(text))] if text else []
             if "library" in tags(cell):
                 parts.append(_part(f"```python\n{cell.source}\n```", "code"))
@@ -116,17 +127,23 @@ def _slides(
                 yield _formula(premises)
                 parts.append(_formula(chain))
             else:
-                parts += [_output(o, books.get(position), root) for o in cell.get("outputs", [])]
+                parts += _outputs(cell, books.get(position), language)
+            titles = [title for rank, title in headings.items() if rank > 1] or [title(lesson)]
             if position == chosen[0] or "fragment" not in tags(cell):
-                titles = [title for rank, title in headings.items() if rank > 1]
-                yield _start(titles or [title(lesson)], "" if position else "title", footer)
+                yield from pictures
+                pictures = []
+                yield _start(titles, "" if position else "title", footer)
                 if text.startswith("<details>"):  # an answer's own slide repeats the question
                     yield _part(_on_site(last_paragraph), "text asked")
             elif parts:
                 parts[0].metadata.slideshow = {"slide_type": "fragment"}
             yield from parts
+            for image in player.ATTACHED.finditer(cell.source):
+                still = _html(player.attached(cell, image, player.root(language)), "still")
+                pictures += [_start(titles, "picture", footer), _part(image[1]), still]
             last_paragraph = text.split("\n\n")[-1] or last_paragraph
         headings = _under(headings, text)
+    yield from pictures
 
 
 def _under(headings: dict[int, str], markdown: str) -> dict[int, str]:
@@ -143,6 +160,18 @@ def _on_site(markdown: str) -> str:
     markdown = re.sub(r"\]\((\.\./docs/\w+)\.md", r"](\1.html", markdown)
     markdown = markdown.replace("\n<details>", '\n<details open class="fragment">')
     return markdown.replace("<details>", "<details open>")
+
+
+def _outputs(cell: NotebookNode, book: Flipbook | None, language: str) -> list[NotebookNode]:
+    """A cell's outputs. The first says if it was stored or simulated, lest it be taken as live."""
+    _ = catalogues.translator("general", language)
+    parts = [_output(output, book, player.root(language)) for output in cell.get("outputs", [])]
+    results = [part for part in parts if part.metadata.kind in {"printed", "result", "still"}]
+    if "simulated" in tags(cell) and parts:
+        parts[0].metadata.data["label"] = _("Simulated")
+    elif results:
+        results[0].metadata.data["label"] = _("Stored result")
+    return parts
 
 
 def _output(output: NotebookNode, book: Flipbook | None, root: str) -> NotebookNode:
