@@ -1,4 +1,6 @@
 import pickle
+import signal
+import sys
 import threading
 
 import pytest
@@ -216,6 +218,14 @@ def test_work_is_bounded_on_any_thread(monkeypatch):
     thread.start()
     thread.join()
     assert ["work limit" in str(error) for error in found] == [True, True]
+
+
+def test_only_long_work_is_counted_and_only_the_count_refuses(monkeypatch):
+    if hasattr(signal, "setitimer"):
+        assert effort.limited(sys.gettrace) is None
+    monkeypatch.setattr(effort, "FASTEST", 10**12)  # as if the machine were very slow
+    many = sp.symbols("slow:4", real=True)
+    assert prove(abs(sum(many)) <= sum(map(abs, many))).proved
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,11 @@ F is only a guess, ours or sympy's, until it is checked over the whole range and
 premises: F′ is the integrand, or F(k + 1) - F(k) is the term.
 """
 
-from functools import lru_cache
-
 import sympy as sp
 
 from pckv_lib.theory.engine.cases import BRANCHING
 from pckv_lib.theory.engine.definedness import BINDERS, INFINITE, domain, smooth, within
-from pckv_lib.theory.engine.effort import Unsupported
+from pckv_lib.theory.engine.effort import Unsupported, remembered
 from pckv_lib.theory.engine.limits import growth, limit
 from pckv_lib.theory.engine.statements import Holds, relation, swap
 
@@ -127,7 +125,7 @@ def _guess_integral(body: sp.Expr, x: sp.Dummy) -> sp.Expr:
 _X = sp.Dummy("x", real=True)
 
 
-@lru_cache(maxsize=500)
+@remembered
 def _integrate(body: sp.Expr) -> sp.Expr:
     return sp.integrate(body, _X, conds="none")
 

@@ -1,13 +1,12 @@
 """The sign of a constant such as e - log(15), by interval arithmetic with outward rounding."""
 
-from functools import lru_cache
 from math import prod
 from typing import Any
 
 import sympy as sp
 from mpmath.ctx_iv import MPIntervalContext
 
-from pckv_lib.theory.engine.effort import Unsupported
+from pckv_lib.theory.engine.effort import Unsupported, remembered
 
 _INTERVALS = MPIntervalContext()
 _INTERVALS.prec = 300
@@ -52,7 +51,7 @@ def enclose(number: sp.Expr) -> tuple[sp.Rational, sp.Rational]:
     return sp.Rational(int(scaled.a) - 1, 10**12), sp.Rational(int(scaled.b) + 1, 10**12)
 
 
-@lru_cache(maxsize=5000)
+@remembered
 def sign_of(number: sp.Expr) -> int:
     """-1, 0 or 1. Zero is only ever established by algebra."""
     if number.is_Rational:

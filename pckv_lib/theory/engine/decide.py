@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import sympy as sp
 from sympy.core.relational import Relational
 
 from pckv_lib.theory.engine.definedness import BINDERS, essential
-from pckv_lib.theory.engine.effort import Unsupported, limited
+from pckv_lib.theory.engine.effort import Unsupported, limited, remembered
 from pckv_lib.theory.engine.points import Point, Undefined, Values, candidates, find
 from pckv_lib.theory.engine.search import Statements, follows, goals, prepare, refuted, valid
 from pckv_lib.theory.engine.slopes import by_slope
@@ -67,7 +67,7 @@ def decide(claim: sp.Basic, premises: Statements, facts: Statements, sides: Side
     raise refusal("undecided", (claim, ":"), why, *hint)
 
 
-@lru_cache(maxsize=500)
+@remembered
 def _check_consistent(premises: Statements) -> None:
     """Anything follows from a contradiction, so insist on a point where all premises hold."""
     guesses: list[Values] = []

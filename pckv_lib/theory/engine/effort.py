@@ -1,19 +1,26 @@
 """Giving up: on what the checker does not understand, and after a fixed amount of work."""
 
 import inspect
+import signal
 import sys
+import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 from types import FrameType
 from typing import Any, TypeVar
 
+from sympy.core.cache import clear_cache
 from sympy.polys.polyerrors import BasePolynomialError
 
 from pckv_lib.theory.errors import ProofError
 
-MAX_CALLS = 8_000_000
+MAX_CALLS = 12_000_000
+FASTEST = 20_000_000  # calls a second: three times what sympy was measured to make
 # How sympy says that an expression is beyond it.
 SYMPY_ERRORS = (ArithmeticError, BasePolynomialError, NotImplementedError, TypeError, ValueError)
 Result = TypeVar("Result")
+_FORGET: list[Callable[[], None]] = [clear_cache]
 
 
 class Unsupported(Exception):
@@ -24,13 +31,55 @@ class _Exhausted(BaseException):
     """Not an Exception, so that sympy's own handlers let it through."""
 
 
+def remembered(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Cache a function's results, until some work has to be counted."""
+    cached = lru_cache(maxsize=20_000)(function)
+    _FORGET.append(cached.cache_clear)
+    return cached
+
+
 def limited(work: Callable[[], Result], share: float = 1.0) -> Result:
     """Do the work. Raise Unsupported if sympy fails, or after `share` of MAX_CALLS function calls.
 
-    sympy cannot be asked to give up, so Python's trace hook does the counting. Unlike a clock,
-    it gives the same verdict on a slow or busy machine.
+    Unlike a clock, a count gives the same verdict on a slow or busy machine. But counting doubles
+    the time. So the work first runs uncounted, for too short a time to reach the limit. If it is
+    not done by then, it starts again with empty caches, and is counted.
     """
-    left = int(share * MAX_CALLS)
+    calls, previous = int(share * MAX_CALLS), sys.gettrace()
+    try:
+        sys.settrace(None)
+        if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
+            with suppress(_Exhausted):
+                return _timed(work, calls / FASTEST)
+            for forget in _FORGET:
+                forget()
+        return _counted(work, calls)
+    except (_Exhausted, RecursionError):
+        raise Unsupported("the work limit was reached; try smaller steps") from None
+    except ProofError:
+        raise
+    except SYMPY_ERRORS as error:
+        raise Unsupported(f"sympy could not handle it ({type(error).__name__})") from error
+    finally:
+        sys.settrace(previous)
+
+
+def _timed(work: Callable[[], Result], seconds: float) -> Result:
+    def stop(number: int, frame: FrameType | None) -> None:
+        if frame and frame.f_globals is not globals() and _can_stop(frame):
+            raise _Exhausted
+
+    previous = signal.signal(signal.SIGVTALRM, stop)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.01)
+        return work()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+def _counted(work: Callable[[], Result], left: int) -> Result:
+    """sympy cannot be asked to give up, so Python's trace hook does the counting."""
 
     def count(frame: FrameType, event: str, argument: Any) -> None:
         nonlocal left
@@ -38,19 +87,11 @@ def limited(work: Callable[[], Result], share: float = 1.0) -> Result:
         if left < 0 and _can_stop(frame):
             raise _Exhausted
 
-    previous = sys.gettrace()
     try:
         sys.settrace(count)
-        try:
-            return work()
-        finally:
-            sys.settrace(previous)
-    except (_Exhausted, RecursionError):
-        raise Unsupported("the work limit was reached; try smaller steps") from None
-    except ProofError:
-        raise
-    except SYMPY_ERRORS as error:
-        raise Unsupported(f"sympy could not handle it ({type(error).__name__})") from error
+        return work()
+    finally:
+        sys.settrace(None)
 
 
 def _can_stop(frame: FrameType) -> bool:

@@ -6,7 +6,6 @@ A point shows that premises are consistent, or that a claim is false. It never p
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -18,7 +17,7 @@ from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 from pckv_lib.theory.engine.calculus import elementary, work_out
 from pckv_lib.theory.engine.constants import sign_of
 from pckv_lib.theory.engine.definedness import BINDERS, INFINITE, check_declared, domain, peel, span
-from pckv_lib.theory.engine.effort import SYMPY_ERRORS, Unsupported
+from pckv_lib.theory.engine.effort import SYMPY_ERRORS, Unsupported, remembered
 from pckv_lib.theory.engine.signs import OPERATORS
 from pckv_lib.theory.engine.statements import ForAll, Holds, spelled_out
 
@@ -195,7 +194,7 @@ class Point:
         return all(map(self.truth, statements))
 
 
-@lru_cache(maxsize=500)
+@remembered
 def _worked(expr: sp.Expr, holds: Holds) -> sp.Expr | None:
     """The value of a sum or an integral with no unknowns left."""
     with suppress(Unsupported):

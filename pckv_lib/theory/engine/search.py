@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 
 import sympy as sp
 
 from pckv_lib.theory.engine.calculus import work_out
 from pckv_lib.theory.engine.cases import replace
 from pckv_lib.theory.engine.definedness import BINDERS, domain, essential, span
-from pckv_lib.theory.engine.effort import Unsupported
+from pckv_lib.theory.engine.effort import Unsupported, remembered
 from pckv_lib.theory.engine.encode import Encoding
 from pckv_lib.theory.engine.points import Values
 from pckv_lib.theory.engine.reals import solve
@@ -32,7 +32,7 @@ def goals(claim: sp.Basic, known: Statements) -> Iterator[tuple[sp.Basic, bool]]
         yield part, False
 
 
-@lru_cache(maxsize=500)
+@remembered
 def prepare(statements: Statements) -> Statements:
     """The statements, worked out. To assume 1/x > 0 is also to assume that x is not 0."""
     known: Statements = ()
@@ -63,7 +63,7 @@ def refuted(statements: list[sp.Basic], guesses: list[Values], levels: int = 3) 
     return False
 
 
-@lru_cache(maxsize=2000)
+@remembered
 def _attempt(statements: Statements, level: int) -> list[Values] | None:
     encoding = Encoding(list(statements))
     if level and not encoding.kinds & {"exp", "log"}:
@@ -129,6 +129,6 @@ def _instances(known: Statements, goal: sp.Basic) -> Statements:
     return tuple(instance for instance in found if not instance.has(*BINDERS, sp.Derivative))
 
 
-@lru_cache(maxsize=2000)
+@remembered
 def valid(statement: sp.Basic) -> bool:
     return all(follows(goal, (), []) for goal, _ in goals(statement, ()))

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from sympy.polys.rings import PolyElement as Poly
+
+from pckv_lib.theory.engine.effort import remembered
 
 Signs = frozenset[int]
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
@@ -73,11 +74,12 @@ def flip(signs: Signs) -> Signs:
     return frozenset(-sign for sign in signs)
 
 
-def variables(poly: Poly) -> list[int]:
-    return [x for x, degree in enumerate(poly.degrees()) if degree > 0]
+@remembered
+def variables(poly: Poly) -> tuple[int, ...]:
+    return tuple(x for x, degree in enumerate(poly.degrees()) if degree > 0)
 
 
-@lru_cache(maxsize=20_000)
+@remembered
 def factors(poly: Poly) -> tuple[tuple[Poly, int], ...]:
     """The irreducible factors, each with a positive leading coefficient, and their powers."""
     if poly.is_ground:
