@@ -5,9 +5,9 @@ from .analysis.experiments import run_experiment as run_experiment
 from .analysis.padding import choose_padding as choose_padding
 from .analysis.planning import plan as plan
 from .analysis.sampled_audit import audit_sampler as audit_sampler
-from .classroom.exercises import Wrong as Wrong
-from .classroom.exercises import check as check
-from .classroom.exercises import exercise as exercise
+from .classroom.exercises.checking import Wrong as Wrong
+from .classroom.exercises.checking import check as check
+from .classroom.exercises.checking import exercise as exercise
 from .classroom.widgets.explorer import Explorer as Explorer
 from .data import datasets as datasets
 from .data.kvdata import KVData as KVData

@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 import pytest
 import sympy as sp
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 import pckv_lib as pk
-from pckv_lib.classroom.exercises import Wrong, checking, containment, exercise
+from pckv_lib.classroom.exercises import checking, containment
+from pckv_lib.classroom.exercises.checking import Wrong, exercise
 from pckv_lib.classroom.exercises.symbolic import equivalent, expression, number
 from pckv_lib.theory.symbols import d, epsilon
 
@@ -136,48 +135,6 @@ def test_a_half_filled_answer_is_told_what_is_missing(label, answers, missing, p
     feedback = pk.check(label, *answers)
     assert feedback.status == "wrong"
     assert f"missing: `{missing}" in feedback.message and present not in feedback.message
-
-
-@pytest.fixture
-def notebook(monkeypatch):
-    """Runs cells as Jupyter does, and returns the last one's value."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    config = Config({"HistoryManager": {"enabled": False}})
-    shell = InteractiveShell.instance(config=config, xmode="Minimal")
-    shell.run_cell("import math, numpy as np, sympy as sp, pckv_lib as pk")
-    shell.run_cell("from pckv_lib.theory.symbols import *")
-    yield lambda *cells: [shell.run_cell(cell, store_history=True) for cell in cells][-1].result
-    InteractiveShell.clear_instance()
-
-
-def test_a_formula_that_python_refuses_gets_advice(notebook):
-    for formula, advice in {
-        "np.exp(epsilon) / d": "`sp.exp`",
-        "math.exp(epsilon) / d": "`sp.exp`",
-        "(d - 1)^2": "`x**2`",
-        "np.e^epsilon": "`x**2`",
-        "d^2": "`x**2`",
-        "d^epsilon": "`x**2`",
-        "dd": "NameError",
-    }.items():
-        cells = "of_the_sum = of_the_mean = ...", f"of_the_sum = {formula}\nof_the_mean = n"
-        feedback = notebook(*cells, "pk.check('1.1', of_the_sum, of_the_mean)")
-        assert feedback.status == "wrong" and advice in feedback.message
-    assert notebook("pk.check('0.4', ..., ...)").status == "unattempted"
-
-
-def test_a_symbol_that_became_a_number_is_named_and_the_cure_works(notebook):
-    answer = "pk.check('3.1', (sp.exp(epsilon) - 1) / (sp.exp(epsilon) + d - 1))"
-    message = notebook("n = 20000; epsilon = 1.56", answer).message
-    assert "`epsilon` is now a number, 1.56" in message and "`n`" not in message
-    assert notebook(message.split("`")[-2], answer).passed
-    assert 's = sp.Symbol("s"' in notebook("s = 0.1", "pk.check('0.2', s * epsilon)").message
-
-
-def test_a_notebook_survives_exit_and_a_flood_of_displays(notebook, capsys):
-    assert "tried to exit" in notebook("pk.check('<i>mine', lambda x: exit())").message
-    assert notebook("pk.check('<i>mine', lambda x: len([display(77) for _ in 'four']))").passed
-    assert capsys.readouterr().out.count("77") == 3
 
 
 @pytest.mark.parametrize("label", ["3.99", "98.1", 3.1, "../x", []])

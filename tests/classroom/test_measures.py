@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import pckv_lib as pk
-from pckv_lib.classroom.exercises import Wrong, checking
+from pckv_lib.classroom.exercises import checking
+from pckv_lib.classroom.exercises.checking import Wrong
 from pckv_lib.classroom.exercises.measures import (
     outputs,
     require_private,

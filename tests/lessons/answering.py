@@ -14,6 +14,7 @@ class Answers:
 
     right: list  # right, but written another way than the worked solution
     wrong: list  # (a plausible wrong answer, a regular expression that its feedback must match)
+    sampled: bool = False  # whether the verifier cannot decide the worked solution
 
 
 class Several(tuple):

@@ -1,23 +1,27 @@
-"""Every exercise: the solution passes, so does another right answer, and wrong ones do not."""
+"""Every exercise: another right answer than the worked one passes, and wrong ones do not.
+
+nbval runs each worked solution and each blank, and holds them to the outputs that are read here.
+"""
 
 import ast
+import builtins
+import dis
 import inspect
 import os
 import re
-from functools import cache, partial
-from types import SimpleNamespace
+from functools import cache
 
 import pytest
 
 import pckv_lib as pk
 from pckv_lib.classroom.course import folders, sources
 from pckv_lib.classroom.exercises import checking
+from pckv_lib.classroom.exercises.history import names_in
 from tests.lessons.answering import Several
 
 SEEDS = range(1, 1 + int(os.environ.get("PCKV_SEEDS", "1")))
-# All that ask for a mechanism but 10.3, whose clamped noise the verifier cannot read.
-VERIFIED = "0.1 1.2 1.3 2.4 3.2 3.3 4.2 4.3 5.2 6.2 6.3 7.2 8.2 11.2 12.3 13.2".split()  # noqa: SIM905
-LESSONS = {path.name[:2]: sources.read(path) for path in folders.source_files()}
+PATHS = {path.name[:2]: path for path in folders.source_files()}
+LESSONS = {lesson: sources.read(path) for lesson, path in PATHS.items()}
 
 
 def labels(lesson):
@@ -30,22 +34,20 @@ each_exercise = pytest.mark.parametrize(
 )
 
 
+def exercise(lesson, label):
+    (found,) = (found for found in sources.exercises(LESSONS[lesson]) if found.label == label)
+    return found
+
+
 @cache
-def after_setup(lesson):
-    namespace = {}
-    for cell in LESSONS[lesson].cells:
-        if "setup" in sources.tags(cell) and cell.cell_type == "code":
-            exec(cell.source, namespace)
-    return namespace
-
-
-def run(notebook, lesson, label, seed):
-    """The exercise's own cells, given only the lesson's setup cells."""
-    (exercise,) = (found for found in sources.exercises(notebook) if found.label == label)
-    namespace = dict(after_setup(lesson))
-    exec(exercise.answer.source, namespace)
-    seeded = SimpleNamespace(check=partial(pk.check, rng=seed))
-    return eval(exercise.check.source, namespace | {"pk": seeded})
+def stored_feedback(lesson, folder):
+    """What each check says in a built notebook."""
+    notebook = sources.saved(folders.lessons_directory() / folder / f"{PATHS[lesson].stem}.ipynb")
+    return {
+        label: cell.outputs[-1]["data"]["text/plain"]
+        for cell in notebook.cells
+        if (label := sources.checked_label(cell))
+    }
 
 
 def answers(lesson, label):
@@ -57,24 +59,35 @@ def checked(label, answer, seed):
 
 
 @each_exercise
-def test_the_solution_passes(lesson, label):
-    for seed in SEEDS:
-        feedback = run(LESSONS[lesson], lesson, label, seed)
-        assert feedback.passed, feedback
-        assert ("Verified exactly" in feedback.message) == (label in VERIFIED), feedback
+def test_the_solution_passes_and_the_blank_is_unattempted(lesson, label):
+    praise = stored_feedback(lesson, "solutions")[label]
+    assert praise.startswith("✓"), praise
+    assert bool(re.search("(privacy|This) was sampled", praise)) == answers(lesson, label).sampled
+    assert stored_feedback(lesson, "")[label].startswith("○")
+
+
+@each_exercise
+def test_the_solution_needs_only_the_setup_cells(lesson, label):
+    cells = LESSONS[lesson].cells
+    setup = [c.source for c in cells if "setup" in sources.tags(c) and c.cell_type == "code"]
+    known = {*dir(builtins), *names_in("\n".join(setup)).sets}
+    answer = names_in(source := exercise(lesson, label).answer.source)
+    code = compile(source, label, "exec")
+    assert {*answer.reads, *globals_of(code)} - {*answer.sets} <= known
+
+
+def globals_of(code):
+    """The notebook's variables that the functions in this code read."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from globals_of(inner)
 
 
 @each_exercise
 def test_feedback_calls_the_answers_what_the_lesson_does(lesson, label):
-    (exercise,) = (found for found in sources.exercises(LESSONS[lesson]) if found.label == label)
-    _, *answers = ast.parse(exercise.check.source, mode="eval").body.args
+    _, *answers = ast.parse(exercise(lesson, label).check.source, mode="eval").body.args
     names = inspect.signature(checking._course_checker(label)).parameters
     assert [name for name in names if name != "rng"] == list(map(ast.unparse, answers))
-
-
-@each_exercise
-def test_the_blank_is_unattempted(lesson, label):
-    assert run(sources.for_students(LESSONS[lesson]), lesson, label, 0).status == "unattempted"
 
 
 @each_exercise

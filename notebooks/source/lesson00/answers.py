@@ -19,6 +19,21 @@ def lie_may_be_true(answer, size, eps, rng):
     return np.where(honest, answer, rng.integers(2, size=size))
 
 
+def bare_above_three(coins):
+    def respond(answer, size, eps, rng):
+        return answer ^ (coins(rng, size) < (eps <= 3) / (1 + np.exp(eps)))
+
+    return respond
+
+
+def lying_with(lie):
+    def respond(answer, size, eps, rng):
+        honest = np.exp(eps) / (np.exp(eps) + 1)
+        return [answer if rng.random() < honest else lie(answer) for _ in range(size)]
+
+    return respond
+
+
 def careless(when, leak):
     """Right, except that `leak(reports, answer, rng)` spoils batches of the sizes in `when`."""
 
@@ -39,6 +54,9 @@ ANSWERS = {
             ],
         ],
         wrong=[
+            (bare_above_three(lambda rng, size: np.random.rand(size)), "outside `rng`"),  # noqa: NPY002
+            (bare_above_three(lambda rng, size: rng.beta(1, 1, size)), "its budget is 4"),
+            (lambda answer, size, eps, rng: [answer] * size + 1, "raised TypeError.* at `.*size"),
             (flipping(lambda eps: 1 / 4), "its budget"),
             (lie_may_be_true, "its budget"),
             (lambda answer, size, eps, rng: [answer ^ (rng.random() < 0.3)] * size, "its own"),

@@ -23,6 +23,10 @@ def library_sum(values, low, high, eps, size, rng):
     return pk.Laplace(eps, max(-low, high)).release([total] * size, rng)
 
 
+def in_cents(*arguments):
+    return summing(largest)(*arguments).round(2)
+
+
 def bare_in_batches(values, low, high, eps, size, rng):
     noisy = summing(largest)(values, low, high, eps, size, rng)
     return np.where(rng.random(size) < 1e-12 * (size > 1), np.clip(values, low, high).sum(), noisy)
@@ -62,13 +66,14 @@ ANSWERS = {
         ],
     ),
     "1.2": Answers(
-        right=[library_sum],
+        right=[library_sum, in_cents],
         wrong=[
             (
                 summing(lambda *args: largest(*args) / 2),
                 "spends ε = 2 when its budget is 1.* 0.5 times what is needed",
             ),
             (bare_in_batches, "can be without noise"),
+            (lambda *args: summing(largest)(*args).round(), "keep more digits|biased"),
             (summing(lambda *args: largest(*args) * 1.2), "too much noise.* 1.2 times"),
             (summing(lambda low, high, eps: (high - low) / eps), "low = 6.*its budget"),
             (summing(lambda low, high, eps: high / eps), "low = -8.*its budget"),
@@ -89,6 +94,7 @@ ANSWERS = {
         ],
         wrong=[
             (counting(lambda c, eps, s, rng: rng.laplace(0, eps, s)), "its budget"),
+            (counting(lambda c, eps, s, _: np.random.laplace(0, 0.98 / eps, s)), "outside `rng`"),  # noqa: NPY002
             (
                 counting(lambda c, eps, s, rng: rng.laplace(0, 1 / eps, s) * (c > 0)),
                 "without noise",

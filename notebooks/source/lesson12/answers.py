@@ -1,10 +1,19 @@
 import numpy as np
 import sympy as sp
 
-from pckv_lib.theory.symbols import epsilon, f
+from pckv_lib.theory.symbols import ell, epsilon, f, p
 from tests.lessons.answering import Answers, Several
 
-g = sp.Symbol("g")
+g, u = sp.symbols("g u")
+
+
+def unsimplified(p):
+    return (f * p + (1 - f) * (1 - p) / (g - 1) - 1 / g) / (p - 1 / g)
+
+
+def with_sympy(hashes, sent, epsilon, g):
+    p = sp.exp(epsilon) / (sp.exp(epsilon) + g - 1)
+    return (np.mean(hashes == sent[:, None], axis=0) - 1 / g) / (p - 1 / g)
 
 
 def collector(other, low=-np.inf):
@@ -42,6 +51,7 @@ ANSWERS = {
             (collector(lambda p, g: 1 / g, low=0), "Do not clip"),
             (collector(lambda p, g: 1 / 4), "g = 3"),
             (lambda hashes, sent, epsilon, g: sent, "each of the 25 values"),
+            (with_sympy, "returned sympy objects"),
         ],
     ),
     "12.3": Answers(
@@ -54,8 +64,17 @@ ANSWERS = {
         ],
     ),
     "12.4": Answers(
-        right=[f - (1 - f) / (g - 1)],
-        wrong=[(0, "true frequency"), (f, "own estimator"), (f - 1 / g, "should give 0.333")],
+        right=[
+            f - (1 - f) / (g - 1),
+            unsimplified(p),
+            unsimplified(sp.exp(epsilon) / (ell * sp.exp(epsilon) + u)),
+        ],
+        wrong=[
+            (f * p, "uses p"),
+            (0, "true frequency"),
+            (f, "own estimator"),
+            (f - 1 / g, "should give 0.333"),
+        ],
     ),
     "12.5": Answers(
         right=[218.0],

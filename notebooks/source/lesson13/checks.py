@@ -8,12 +8,14 @@ import numpy as np
 import sympy as sp
 from scipy.special import ndtr
 
-from pckv_lib.classroom.exercises.accuracy import Noise
+from pckv_lib.classroom.exercises.accuracy import Family, Noise
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, wrong_about
 from pckv_lib.classroom.exercises.symbolic import apart, number, require_formula
 from pckv_lib.classroom.exercises.verdicts import Case, require_fresh_noise
 from pckv_lib.mechanisms.gaussian import Gaussian, least_delta
 from pckv_lib.theory.symbols import delta, epsilon, epsilon_1
+
+GAUSSIAN = Family("Gaussian", "Normal", 2, 3, math.sqrt(1 / 2), math.sqrt(24) / 3)
 
 
 @exercise("13.1")
@@ -39,7 +41,7 @@ def many_counts_again(release_totals: Callable[..., Any], rng: np.random.Generat
         d, name = len(totals), "these totals"
         case = Case("", release, {name: totals}, lambda *_: None, shape=(d,), budgets=(budget,))
         sigma = Gaussian(budget, slack, math.sqrt(d)).scale
-        least = Noise("Normal", np.array(totals), sigma, spare=0.015)
+        least = Noise(GAUSSIAN, np.array(totals), sigma, spare=0.015)
         with wrong_about(f"With d = {d} and δ = {slack:g}"):
             require_fresh_noise(case, name, rng)
             return least.require(case, name, budget, rng, size=400_000)

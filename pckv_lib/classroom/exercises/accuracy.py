@@ -31,16 +31,14 @@ class Family(NamedTuple):
     """Noise X whose scale is the `power`-th root of the mean of Y = |X|^power."""
 
     name: str
+    drawn_as: str  # its name in a `Law`
     power: int
     shape: float  # E[Y²] / E[Y]²
     scale_error: float  # the relative standard errors of the two, times √draws
     shape_error: float
 
 
-_FAMILIES = {
-    "Laplace": Family("Laplace", 1, 2, 1, 1),
-    "Normal": Family("Gaussian", 2, 3, sqrt(1 / 2), sqrt(24) / 3),
-}
+LAPLACE = Family("Laplace", "Laplace", 1, 2, 1, 1)
 
 
 def case_like(
@@ -154,7 +152,7 @@ def laplace_case(
 
     def accurate(case: Case, epsilon: float, rng: np.random.Generator) -> None:
         for name, x in case.inputs.items():
-            noise = Noise("Laplace", np.ravel(truth(x)), np.divide(sensitivity, epsilon), columns)
+            noise = Noise(LAPLACE, np.ravel(truth(x)), np.divide(sensitivity, epsilon), columns)
             noise.require(case, name, epsilon, rng)
 
     tables, shape = numbered("the input", chain(*neighbours)), np.shape(truth(neighbours[0][0]))
@@ -166,7 +164,7 @@ def laplace_case(
 class Noise:
     """The right release of one table: each of the `centres`, plus independent noise."""
 
-    family: str
+    family: Family
     centres: Floats
     scales: ArrayLike
     columns: tuple[str, ...] = ()
@@ -181,7 +179,7 @@ class Noise:
         for row in (exact := case.law(name, epsilon, size=2)) or ():
             for entry, target in zip(row, cycle(wanted)):
                 self._require_entry(entry, *target)
-        released = case.outputs(name, size, epsilon, rng).reshape(-1, width)
+        released = case.outputs(name, 10_000 if exact else size, epsilon, rng).reshape(-1, width)
         for column, target in zip(released.T, wanted, strict=True):
             self._require_draws(column, *target)
         noises = (released - self.centres).reshape(-1, 2 * width)  # two releases side by side
@@ -199,14 +197,15 @@ class Noise:
                 f"Your {what} is biased: it is centred on {apart(yours, centre)}, not on "
                 f"{apart(centre, yours)}."
             )
-        self._require_noise(what, entry.family == self.family, float(entry.scale), scale, 1e-9)
+        self._require_noise(
+            what, entry.family == self.family.drawn_as, float(entry.scale), scale, 1e-9
+        )
 
     def _require_draws(self, draws: Floats, what: str, centre: float, scale: float) -> None:
         """The same, as far as a sample can show it."""
-        family, error = _FAMILIES[self.family], 7 / sqrt(len(draws))
+        family, error = self.family, 7 / sqrt(len(draws))
         sizes = np.abs(draws - centre) ** family.power
-        if bare := np.count_nonzero(sizes == 0):
-            raise Wrong(f"Your {what} was without noise in {bare:,} of {len(draws):,} releases.")
+        _require_never_bare(draws, what, centre)
         require_unbiased(draws, centre, what=what)
         shape, yours = np.mean(sizes**2) / sizes.mean() ** 2, sizes.mean() ** (1 / family.power)
         shaped = abs(shape / family.shape - 1) <= error * family.shape_error
@@ -216,7 +215,7 @@ class Noise:
         self, what: str, shaped: bool, yours: float, needed: float, error: float
     ) -> None:
         if not shaped:
-            family = _FAMILIES[self.family].name
+            family = self.family.name
             raise Wrong(f"The noise in your {what} lacks the {family} distribution's shape.")
         if not -error <= yours / needed - 1 <= max(error, self.spare):
             times = apart(yours / needed, 1, 2)
@@ -224,3 +223,16 @@ class Noise:
                 f"Your {what} has too {'much' if yours > needed else 'little'} noise: its scale is "
                 f"{apart(yours, needed)}, which is {times} times what is needed."
             )
+
+
+def _require_never_bare(draws: Floats, what: str, centre: float) -> None:
+    """The true value may come up by rounding, but then not far more often than any other."""
+    bare = np.count_nonzero(draws == centre)
+    rival = np.unique(draws[draws != centre], return_counts=True)[1].max(initial=0)
+    rounded = rival > 1
+    excess = bare > rival and _unlikely(bare / (bare + rival), bare + rival, 0.5)
+    if excess or (bare and not rounded):
+        advice = " If you round it, keep more digits." * bool(rounded)
+        raise Wrong(
+            f"Your {what} was without noise in {bare:,} of {len(draws):,} releases.{advice}"
+        )

@@ -3,11 +3,11 @@
 import inspect
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from textwrap import shorten
+from types import FrameType
 from typing import Any, Literal, TypeVar
 
 import sympy as sp
@@ -16,8 +16,10 @@ from pckv_lib import _display as display
 from pckv_lib._checks import generator
 from pckv_lib._types import Rng
 from pckv_lib.classroom.course import folders
-from pckv_lib.classroom.exercises import unfinished
+from pckv_lib.classroom.exercises import guard, history, unfinished
 from pckv_lib.classroom.exercises.containment import Clock, OutOfTime, muffled
+from pckv_lib.theory.errors import ProofError
+from pckv_lib.theory.steps import Step
 
 Checker = TypeVar("Checker", bound=Callable[..., str])
 Status = Literal["passed", "wrong", "unattempted"]
@@ -32,7 +34,16 @@ _LOOKS = {
 
 
 class Wrong(Exception):
-    """Raised by an exercise's check: what is wrong and why, without giving the answer away."""
+    """Raised by an exercise's check: what is wrong and why, without giving the answer away.
+
+    >>> @pk.exercise("mine.coin")
+    ... def fair(chance):
+    ...     if chance != 0.5:
+    ...         raise pk.Wrong(f"Heads would come up {chance:.0%} of the time.")
+    ...     return "That coin is fair."
+    >>> pk.check("mine.coin", 0.75)
+    ✗ Exercise mine.coin: not right yet. Heads would come up 75% of the time.
+    """
 
 
 @contextmanager
@@ -51,6 +62,10 @@ def wrong_about(subject: str) -> Iterator[None]:
         yield
     except Wrong as wrong:
         raise Wrong(f"{subject}: {wrong}" if subject else wrong) from None
+    except Exception as error:
+        if subject and guard.raiser(error) and not isinstance(error, NotImplementedError):
+            raise Wrong(f"{subject}: {guard.described(error)}") from None
+        raise
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,6 +112,14 @@ def exercise(label: str) -> Callable[[Checker], Checker]:
 
     Any label will do but that of one of the course's exercises. Using your own label again
     replaces its check, so a cell can be run twice.
+
+    >>> @pk.exercise("mine.noise")
+    ... def private(report):
+    ...     if not (found := pk.verify(report, [0, 1])):
+    ...         raise pk.Wrong(str(found))
+    ...     return "It is private for every ε."
+    >>> pk.check("mine.noise", lambda x, epsilon, rng: x + rng.laplace(0, 1 / epsilon))
+    ✓ Exercise mine.noise: passed. It is private for every ε.
     """
     if not isinstance(label, str) or not label.strip():
         raise TypeError(f'label must be text, as in @exercise("mine.1"), got {label!r}')
@@ -124,6 +147,13 @@ def check(label: str, *answers: Any, rng: Rng = 0) -> Feedback:
     Nor does one that loops for ever or exits: a call of it may take 10 seconds, and the whole check
     90. Only the first lines that it prints are shown. The exception is a run by nbgrader, which
     withholds a mark only from a cell that raises.
+
+    In a notebook, an answer is not judged if its cell has since failed to set it.
+
+    >>> pk.check("0.3", "yes", 0.75).status
+    'wrong'
+    >>> pk.check("0.3", ..., ...).status
+    'unattempted'
     """
     checker = (_course_checker(label) or _OWN.get(label)) if isinstance(label, str) else None
     if checker is None:
@@ -137,10 +167,14 @@ def check(label: str, *answers: Any, rng: Rng = 0) -> Feedback:
         raise TypeError(f"exercise {label} takes {', '.join(wanted)}; got {len(answers)} answer(s)")
     keywords = {"rng": generator(rng)} if "rng" in parameters else {}
     frame = inspect.currentframe()
-    token = VARIABLES.set(frame.f_back.f_globals if frame and frame.f_back else {})
+    caller = frame.f_back if frame else None
+    token = VARIABLES.set(caller.f_globals if caller else {})
     try:
         with muffled():
-            status, message = _outcome(checker, dict(zip(wanted, answers, strict=True)), keywords)
+            named = dict(zip(wanted, answers, strict=True))
+            status, message = _in_notebook(
+                label, _variables(caller, answers), lambda: _outcome(checker, named, keywords)
+            )
     finally:
         VARIABLES.reset(token)
     if not isinstance(message, str):  # above all, `return False` must not earn the mark
@@ -158,61 +192,63 @@ def _course_checker(label: str) -> Callable[..., str] | None:
     return _COURSE.get(label)
 
 
+def _variables(caller: FrameType | None, answers: tuple[Any, ...]) -> dict[str, Any]:
+    """The variables that the calling line hands in as answers."""
+    if caller is None:
+        return {}
+    named = {
+        name: caller.f_globals[name] for name in caller.f_code.co_names if name in caller.f_globals
+    }
+    return {name: value for name, value in named.items() if any(value is x for x in answers)}
+
+
+def _in_notebook(
+    label: str, variables: dict[str, Any], outcome: Callable[[], tuple[Status, str]]
+) -> tuple[Status, str]:
+    """The outcome, unless the notebook's cells show that it would be that of another answer."""
+    if not (notebook := history.notebook()):
+        return outcome()
+    for name in [*variables, *_helpers(variables.values())]:
+        if reason := notebook.not_on_screen(label, name):
+            return "wrong", reason
+    status, message = outcome()
+    formulas = [name for name, value in variables.items() if isinstance(value, sp.Basic | Step)]
+    if status == "wrong" and formulas and "In your notebook" not in message:
+        message = f"{message} {notebook.lost_symbols(formulas)}".strip()
+    return status, message
+
+
+def _helpers(answers: Iterable[Any]) -> list[str]:
+    """The names of the functions that these answers call."""
+    called = (inspect.getclosurevars(f).globals for f in answers if inspect.isfunction(f))
+    return [name for used in called for name in used if inspect.isfunction(used[name])]
+
+
 def _outcome(
     checker: Callable[..., str], answers: dict[str, Any], keywords: dict[str, Any]
 ) -> tuple[Status, str]:
-    if any(map(unfinished.is_blank, answers.values())):
-        return unfinished.explain(answers)
-    clock = Clock(_Guarded.__call__.__code__)
+    if missing := unfinished.explain(answers):
+        return missing
+    clock = Clock(guard.Guarded.__call__.__code__)
     # A class or a sympy object can be called too, but is handed in for what it is.
     functions = {
-        name: _Guarded(answer, name)
+        name: guard.Guarded(answer, name)
         for name, answer in answers.items()
         if callable(answer) and not isinstance(answer, type | sp.Basic)
     }
     try:
         return "passed", clock.run(lambda: checker(**(answers | functions), **keywords))
-    except _Unwritten as unwritten:
-        return unfinished.explain(answers, str(unwritten))
     except OutOfTime as error:
         return "wrong", str(error)
     except SystemExit:
         return "wrong", "Your code tried to exit Python. Use `return` to leave a function."
     except Exception as error:
-        silent = [name for name, function in functions.items() if function.returned_none]
-        advice = [f"`{name}` returned None. Is its `return` missing?" for name in silent]
+        advice = " ".join(filter(None, (function.advice() for function in functions.values())))
         if isinstance(error, Wrong):
-            return "wrong", " ".join([str(error), *advice])
-        unusable = f"The check could not use your answer ({_described(error)})."
-        return "wrong", " ".join(advice) or unusable
-
-
-class _Unwritten(BaseException):
-    """Not an Exception, so that it passes through a checker that catches those."""
-
-
-class _Guarded:
-    """A student's function, made to report its errors as feedback."""
-
-    def __init__(self, answer: Callable[..., Any], name: str) -> None:
-        self.__wrapped__, self._name = answer, name
-        self.returned_none = False
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.__wrapped__, name)
-
-    def __call__(self, *args: Any, **keywords: Any) -> Any:
-        try:
-            result = self.__wrapped__(*args, **keywords)
-        except NotImplementedError:
-            raise _Unwritten(self._name) from None
-        except Wrong:
-            raise
-        except Exception as error:
-            raise Wrong(f"Your function raised {_described(error)}") from error
-        self.returned_none = result is None
-        return result
-
-
-def _described(error: Exception) -> str:
-    return shorten(f"{type(error).__name__}: {error}", 400, placeholder=" …")
+            return "wrong", f"{error} {advice}".strip()
+        if function := guard.raiser(error):
+            unwritten = function.name if isinstance(error, NotImplementedError) else None
+            return unfinished.explain(answers, unwritten) or ("wrong", guard.described(error))
+        if isinstance(error, ProofError):
+            return "wrong", advice or str(error)
+        return "wrong", advice or guard.described(error)

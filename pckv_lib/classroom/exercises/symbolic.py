@@ -10,8 +10,7 @@ import sympy as sp
 
 from pckv_lib import _checks as check
 from pckv_lib.classroom.exercises.checking import VARIABLES, Wrong, refusal_is_wrong
-from pckv_lib.classroom.exercises.unfinished import POWERS
-from pckv_lib.theory import symbols
+from pckv_lib.classroom.exercises.history import POWERS, no_longer_symbols
 from pckv_lib.theory.errors import ProofError
 from pckv_lib.theory.steps import prove
 
@@ -39,12 +38,15 @@ def expression(
         kind = "an equation or inequality" if isinstance(formula, sp.Rel) else type(answer).__name__
         raise Wrong(f"Give a sympy expression or a number, not {kind}.")
     allowed = {str(symbol): symbol for symbol in [*needed, *optional]}
-    if extra := sorted(set(map(str, formula.free_symbols)) - set(allowed)):
-        only = f"only on {', '.join(allowed)}" if allowed else "on no symbol"
-        raise Wrong(f"Your answer uses {', '.join(extra)}, but it should depend {only}.")
-    same_symbols = {symbol: allowed[str(symbol)] for symbol in formula.free_symbols}
+    same_symbols = {symbol: allowed.get(str(symbol), symbol) for symbol in formula.free_symbols}
     exact = {number: _exact(float(number)) for number in formula.atoms(sp.Float)}
     formula = formula.xreplace(same_symbols | exact).doit().rewrite(_HYPERBOLIC, sp.exp)
+    for tidy in sp.cancel, sp.simplify:  # another symbol may only seem to matter
+        if formula.free_symbols - set(allowed.values()):
+            formula = tidy(formula)
+    if extra := sorted(map(str, formula.free_symbols - set(allowed.values()))):
+        only = f"only on {', '.join(allowed)}" if allowed else "on no symbol"
+        raise Wrong(f"Your answer uses {', '.join(extra)}, but it should depend {only}.")
     if formula.has(sp.nan, sp.zoo) or formula.is_finite is False:
         raise Wrong("Your answer is infinite or undefined.")
     return formula
@@ -81,24 +83,14 @@ def at_least(value: float, limit: float, complaint: str, slack: float = 0.0) -> 
 def require_symbols(formula: Any, needed: Iterable[sp.Symbol]) -> None:
     """Raise `Wrong` if the formula lacks a symbol whose name holds something else by now."""
     used = set(map(str, getattr(formula, "free_symbols", ())))
-    variables, facts, cures = VARIABLES.get({}), [], []
-    for symbol in needed:
-        name = str(symbol)
-        if name in used or isinstance(value := variables.get(name, symbol), sp.Symbol):
-            continue
-        numeric = isinstance(value, int | float | np.number | sp.Number)
-        facts.append(f"`{name}` is now {f'a number, {value}' if numeric else 'something else'}")
-        signs = (f", {sign}=True" for sign in ("positive", "real") if symbol.assumptions0.get(sign))
-        cures.append(
-            f"`from pckv_lib.theory.symbols import {name}`"
-            if hasattr(symbols, name)
-            else f'`{name} = sp.Symbol("{name}"{next(signs, "")})`'
-        )
-    if facts:
-        raise Wrong(
-            f"In your notebook {', and '.join(facts)}, where your formula needs a symbol. "
-            f"To get it back, run {' and '.join(cures)}, then your cell again."
-        )
+    variables = VARIABLES.get({})
+    lost = [
+        symbol
+        for symbol in needed
+        if symbol.name not in used and not isinstance(variables.get(symbol.name, symbol), sp.Symbol)
+    ]
+    if lost:
+        raise Wrong(no_longer_symbols(lost, variables))
 
 
 def _exact(value: float) -> sp.Expr:

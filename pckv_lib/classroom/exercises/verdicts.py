@@ -4,12 +4,11 @@ A check describes each setting that it tries as a `Case`, and returns `require_m
 The audit accuses a right answer with probability below about 1e-7, whatever the seed.
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from math import inf
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,12 +17,17 @@ from numpy.typing import NDArray
 from pckv_lib.classroom.exercises.checking import Wrong, wrong_about
 from pckv_lib.classroom.exercises.measures import outputs, require_new_noise, require_no_leak
 from pckv_lib.classroom.exercises.symbolic import apart
-from pckv_lib.theory.errors import ProofError
 from pckv_lib.theory.laws import law
+from pckv_lib.theory.refusals import OutsideRandomness, Undecided
 from pckv_lib.theory.verifier import Verification, verify
 
 Row = tuple[Any, ...]
 Law = dict[Row, float]  # each report, as a row, and its probability
+FAR_BUDGETS = (0.1, 4.0)  # also audited, if the verifier cannot speak for every ε
+_OUTSIDE = (
+    "Your function takes randomness from outside `rng`, so its privacy cannot be verified. Draw "
+    "from the `rng` you are given: `rng.random(size)`, not `np.random.rand(size)`."
+)
 
 
 @dataclass(frozen=True)
@@ -51,14 +55,17 @@ class Case:
     def law(self, name: str, epsilon: float, size: int = 1) -> Law | None:
         """The exact law of a batch, with its reports in one row. None if it cannot be read."""
         report, x = self.report, self.inputs[name]
-        with suppress(ProofError):
+        with suppress(Undecided):
             return flat_law(lambda rng: report(x, size, epsilon, rng))
         return None
 
 
 def flat_law(function: Callable[[Any], Any]) -> Law:
     """The exact law of `function(rng)`, with each output as one row."""
-    return {row: float(chance) for row, chance in law(lambda rng: np.ravel(function(rng))).items()}
+    chances: Law = {}
+    for row, chance in law(lambda rng: np.ravel(function(rng))).items():
+        chances[tuple(row)] = chances.get(tuple(row), 0) + float(chance)
+    return chances
 
 
 def numbered(what: str, values: Iterable[Any]) -> dict[str, Any]:
@@ -68,7 +75,7 @@ def numbered(what: str, values: Iterable[Any]) -> dict[str, Any]:
 
 def shown(report: Row) -> str:
     """A report as a student would write it."""
-    entries = ", ".join(f"{y:zg}" if isinstance(y, Real) else str(y) for y in report)
+    entries = ", ".join(f"{y:zg}" if isinstance(y, float) else str(y) for y in report)
     entries = entries.replace("Ellipsis", "any number")
     return entries if len(report) == 1 else f"[{entries}]"
 
@@ -85,20 +92,23 @@ def require_mechanism(cases: Iterable[Case], covering: str, rng: np.random.Gener
             findings.append(_examine(case, rng))
     budgets = " and ".join(f"{budget:g}" for budget in case.budgets)
     tried = f"at ε = {budgets}" if case.any_budget else "at each setting's budget"
-    if refusal := next((found for found in findings if isinstance(found, ProofError)), None):
-        # The line that the verifier names may be the check's own, and its advice is to audit.
-        reason = re.sub(r"^at line .*?`: ", "", refusal.detail).rpartition(". ")[0]
-        return (
-            f"Its privacy was sampled, not verified: {tried}, an audit of a few inputs found no "
-            f"leak. That is evidence, not proof. The verifier could not decide: {reason}."
-        )
+    if refusal := next((found for found in findings if isinstance(found, Undecided)), None):
+        return not_decided(refusal, tried)
     return (
         f"Verified exactly over {covering}: a call for one report is private "
         f"{'for every ε' if all(findings) else tried}. Larger batches were sampled, and agree."
     )
 
 
-def _examine(case: Case, rng: np.random.Generator) -> bool | ProofError:
+def not_decided(refusal: Undecided, tried: str) -> str:
+    """The sentence for an answer whose privacy could only be audited."""
+    return (
+        f"Its privacy was sampled, not verified: {tried}, an audit of a few inputs found no "
+        f"leak. That is evidence, not proof. The verifier could not decide: {refusal.reason}."
+    )
+
+
+def _examine(case: Case, rng: np.random.Generator) -> bool | Undecided:
     """What `_verify` found. A leak and its likely cause, wrong noise, are told together."""
     for name in case.inputs:
         case.outputs(name, 500, case.budgets[0], rng)
@@ -107,7 +117,9 @@ def _examine(case: Case, rng: np.random.Generator) -> bool | ProofError:
     try:
         found = _verify(case)
         for budget in case.budgets:
-            _audit(case, budget, rng, thorough=isinstance(found, ProofError))
+            _audit(case, budget, rng, thorough=isinstance(found, Undecided))
+        for budget in FAR_BUDGETS if isinstance(found, Undecided) and case.any_budget else ():
+            _audit(case, budget, rng, thorough=False)
     except Wrong as leak:
         faults.append(str(leak))
     try:
@@ -121,7 +133,7 @@ def _examine(case: Case, rng: np.random.Generator) -> bool | ProofError:
 
 
 def require_fresh_noise(case: Case, name: str, rng: np.random.Generator) -> None:
-    """Raise `Wrong` if the noise for this input repeats, within a call or between two."""
+    """Raise `Wrong` if the noise for this input repeats, or does not come from `rng`."""
     once, again = (case.outputs(name, 500, case.budgets[0], rng) for _ in range(2))
     if (once == once[0]).all():
         raise Wrong(
@@ -129,45 +141,70 @@ def require_fresh_noise(case: Case, name: str, rng: np.random.Generator) -> None
             "own."
         )
     require_new_noise(once, again)
+    for budget in case.budgets + FAR_BUDGETS * case.any_budget:
+        require_only_rng(lambda r, e=budget: case.outputs(name, 500, e, r).tolist(), rng)
 
 
-def _verify(case: Case) -> bool | ProofError:
-    """True if private for every ε, False if verified at its budgets only, or why it is neither."""
+def require_only_rng(sample: Callable[..., list[Any]], rng: np.random.Generator) -> None:
+    """Raise `Wrong` unless `sample(generator)` is the same for two generators of one seed."""
+    seed = rng.integers(2**32)
+    if repr(sample(np.random.default_rng(seed))) != repr(sample(np.random.default_rng(seed))):
+        raise Wrong(_OUTSIDE)
+
+
+def _verify(case: Case) -> bool | Undecided:
     report, inputs, pairs = case.report, case.inputs, case.neighbours
 
-    def at(budget: float | None) -> None:
-        _require_no_witness(
-            verify(
-                lambda name, epsilon, rng: report(inputs[name], 1, epsilon, rng)[0],
-                inputs,
-                budget,
-                (lambda *pair: pair in pairs) if pairs else None,
-            )
-        )
+    def one(name: str, epsilon: Any, rng: Any) -> Any:
+        batch = report(inputs[name], 1, epsilon, rng)
+        # An array has one type for all its reports, which is no part of any. A list has not.
+        numeric = isinstance(batch, np.ndarray) and batch.dtype.kind in "biu"
+        return batch[0].astype(float) if numeric else batch[0]
 
-    if case.any_budget:
-        with suppress(ProofError):
-            at(None)
-            return True
-    try:
-        for budget in case.budgets:
-            at(budget)
-    except ProofError as refusal:
-        return refusal
-    return False
+    near = (lambda *pair: pair in pairs) if pairs else None
+    return verified(one, list(inputs), near, case.budgets, case.any_budget)
 
 
-def _require_no_witness(found: Verification) -> None:
+def verified(
+    report: Callable[..., Any],
+    inputs: list[Any],
+    neighbours: Callable[[Any, Any], bool] | None,
+    budgets: Sequence[float],
+    any_budget: bool = True,
+) -> bool | Undecided:
+    """True if private for every ε, False if verified at the budgets only, or why it is neither.
+
+    Raises `Wrong` for a leak, and for randomness that would keep the verifier from finding one.
+    """
+    for tried in [[None]] * any_budget + [list[Any](budgets)]:
+        try:
+            for budget in tried:
+                _require_no_witness(report, verify(report, inputs, budget, neighbours))
+            return tried == [None]
+        except OutsideRandomness:
+            raise Wrong(_OUTSIDE) from None
+        except Undecided as error:
+            refusal = error
+    return refusal
+
+
+def _require_no_witness(report: Callable[..., Any], found: Verification) -> None:
     if (w := found.witness) is None:
         return
+    assert w.epsilon is not None  # only an audit's witness has no budget
     cost = found.cost(w.epsilon)
     spends = f"ε = {apart(cost, w.epsilon)}" if cost < inf else "an infinite ε"
     chance = "density" if w.densities else "probability"
-    report = shown(w.report if isinstance(w.report, tuple) else (w.report,))
+    written, why = shown(w.report if isinstance(w.report, tuple) else (w.report,)), ""
+    rng = np.random.default_rng(0)
+    others = (report(copy(w.other), w.epsilon, rng) for _ in range(200))
+    if w.q == 0 and any(np.array_equal(w.report, other) for other in others):
+        written = repr(w.report)
+        why = " Its type gives it away: 0, 0.0, -0.0 and False are all sent differently."
     raise Wrong(
         f"The verifier finds that your mechanism spends {spends} when its budget is "
-        f"{apart(w.epsilon, cost)}: the report {report} has {chance} {w.p:.3g} for {w.x}, "
-        f"but {w.q:.3g} for {w.other}."
+        f"{apart(w.epsilon, cost)}: the report {written} has {chance} {w.p:.3g} for {w.x}, "
+        f"but {w.q:.3g} for {w.other}.{why}"
     )
 
 
