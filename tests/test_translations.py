@@ -27,7 +27,7 @@ PAGE = """\
 <details><summary>Hint</summary>
 
 $$
-\\text{not prose}
+\\mathrm{not prose}
 $$
 
 ```python
@@ -179,3 +179,9 @@ def test_a_picture_drawn_again_has_its_notebook_s_language(tmp_path, monkeypatch
     for session, alt in ((path, "课程"), (tmp_path / "gone.ipynb", english)):
         monkeypatch.setenv("JPY_SESSION_NAME", str(session))
         assert picture.bundle(b"", english, "")[1]["image/png"]["alt"] == alt
+
+
+def test_the_reasons_in_a_displayed_proof_are_entries():
+    proof = "Then\n\n$$\nx \\le |x| && \\text{(1)}\\ \\text{ drop the sign}\n$$"
+    assert paragraphs.entries(proof) == ["Then", "drop the sign"]
+    assert paragraphs.translated(proof, str.upper).endswith("\\text{ DROP THE SIGN}\n$$")

@@ -1,5 +1,6 @@
 """Markdown as catalogue entries: paragraphs, headings, list items, table rows and folds' titles.
 
+The words in a displayed formula, such as the reasons beside a proof's lines, are entries too.
 An entry is one line, without the marks that place it, such as `> ` or `## `. So a translation
 cannot change a page's structure, and rewrapping the English outdates nothing.
 """
@@ -12,6 +13,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 PARSER = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True)
+_WORDS = re.compile(r"\\text\{ *([^{}\n]*?) *\}")
 
 
 def entries(markdown: str) -> list[str]:
@@ -44,6 +46,9 @@ def _spans(markdown: str) -> Iterator[tuple[int, int, str]]:
             pattern = r"\|.*\|" if in_row else r"(?<=<summary>).*(?=</summary>)"
             for found in re.compile(pattern).finditer(markdown, start, end):
                 yield *found.span(), found[0]
+        elif token.type.startswith("math_block"):
+            for found in _WORDS.finditer(markdown, start, end):
+                yield *found.span(1), found[1]
         elif token.type == "inline" and not in_row:
             lines = [line.strip() for line in token.content.split("\n")]
             first = markdown.index(lines[0], start)
