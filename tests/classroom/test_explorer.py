@@ -48,6 +48,12 @@ def test_a_blitted_frame_equals_a_full_redraw():
     [
         lambda ax, line, x: ax.set_ylim(0, x),
         lambda ax, line, x: ax.set_title(str(x)),
+        lambda ax, line, x: ax.set_title("line\n" * x),
+        lambda ax, line, x: ax.set_title(str(x), loc="left"),
+        lambda ax, line, x: ax.figure.suptitle(str(x)),
+        lambda ax, line, x: ax.plot([0, 10 * x]),
+        lambda ax, line, x: (ax.clear(), ax.plot([0, x]), ax.set_title(str(x))),
+        lambda ax, line, x: (ax.plot([0, 1], label=str(x)), ax.legend(loc="lower right")),
         lambda ax, line, x: ax.set_xlabel(str(x)),
         lambda ax, line, x: line.set_ydata([0, 1 / x]),
         lambda ax, line, x: ax.plot([], label=str(x)),
@@ -61,7 +67,55 @@ def test_a_change_to_the_background_is_drawn_too(change):
         return lambda x: change(ax, line, x)
 
     live = pk.Explorer(changing, x=[1, 2, 3])
-    assert live.png != live.set(x=3).png
+    opening = live.png
+    assert opening != live.set(x=3).png
+    assert live.set(x=1).set(x=2).png == opening
+
+
+def test_a_moving_title_is_drawn_as_usual_over_the_same_background():
+    def titled(fig):
+        ax = fig.subplots()
+        return lambda x: ax.set_title(f"x = {x}", color="red")
+
+    live = pk.Explorer(titled, x=[1, 2, 30]).set(x=30)
+    assert live.stage.full_redraws == 1
+    live.stage.figure.set_layout_engine("none")
+    assert np.array_equal(Image.open(io.BytesIO(live.png)), picture.render(live.stage.figure))
+
+
+def test_open_limits_hold_the_first_frame_and_widen_for_another():
+    def unlimited(fig):
+        ax = fig.subplots()
+        return lambda top: ax.plot([0, top])
+
+    live = pk.Explorer(unlimited, top=[1, 10, 100])
+    tops = [live.set(top=top).stage.figure.axes[0].get_ylim()[1] for top in (100, 1)]
+    assert tops == pytest.approx([105, 10.5])
+
+
+def test_a_beginner_s_slips_are_named():
+    from matplotlib import pyplot
+
+    with pytest.raises(TypeError, match=r"scene\(fig\).*draw\(epsilon\)"):
+        pk.Explorer(lambda epsilon: None, epsilon=[1])
+    with pytest.raises(TypeError, match="return draw"):
+        pk.Explorer(lambda fig: None, epsilon=[1])
+    before = pyplot.get_fignums()
+    with pytest.raises(ValueError, match=r"ax\.plot"):
+        pk.Explorer(lambda fig: lambda x: pyplot.figure(), x=[1])
+    assert pyplot.get_fignums() == before
+
+
+def test_an_error_inside_matplotlib_is_shown_at_the_student_s_line():
+    def uneven(fig):
+        ax = fig.subplots()
+        return lambda n: ax.plot([0, 1], range(n))
+
+    live = pk.Explorer(uneven, n=[1, 2, 3])
+    live.controls["n"].value = 3
+    words = live.widget.children[-1].value
+    assert "failed at n = 3" in words and "ax.plot([0, 1], range(n))" in words
+    assert "same first dimension" in words and words.count(", line ") == 1
 
 
 def test_an_error_is_shown_as_text_raised_and_recovered_from():

@@ -1,8 +1,11 @@
 """The widget that every lesson shares: controls above a picture that follows them."""
 
 import inspect
+import os
+import sysconfig
 import threading
 import traceback
+from base64 import b64encode
 from typing import Any
 
 import ipywidgets as widgets
@@ -22,21 +25,34 @@ class _Image(widgets.Image):
     description = Unicode("").tag(sync=True)
 
 
+def _cause(error: Exception) -> str:
+    """The error, under the last lines that led to it, other than those of installed libraries."""
+    libraries = (
+        sysconfig.get_path("stdlib"),
+        sysconfig.get_path("purelib"),
+        os.path.dirname(__file__),
+    )
+    lines = [
+        f"{step.name}, line {step.lineno}: {step.line}\n"
+        for step in traceback.extract_tb(error.__traceback__)
+        if not step.filename.startswith(libraries)
+    ]
+    return "".join(lines[-3:] + traceback.format_exception_only(error))
+
+
 class Explorer:
     """A live picture. Each keyword names an argument of `draw`, and gives its control or values.
 
-        def scene(fig):
-            ax = fig.subplots()
-            ax.set(xlim=(-5, 5), ylim=(0, 1), xlabel="noise", ylabel="density")
-            x = np.linspace(-5, 5, 201)
-
-            def draw(epsilon):
-                ax.plot(x, epsilon / 2 * np.exp(-epsilon * abs(x)))
-                return f"The scale is {1 / epsilon:.2f}."  # an optional caption
-
-            return draw
-
-        pk.Explorer(scene, alt="The Laplace density.", epsilon=[0.5, 1, 2])
+    >>> def scene(fig):  # runs once
+    ...     ax = fig.subplots()
+    ...     ax.set(xlim=(-5, 5), ylim=(0, 1), xlabel="noise", ylabel="density")
+    ...     x = np.linspace(-5, 5, 201)
+    ...     def draw(epsilon):  # runs at each move
+    ...         ax.plot(x, epsilon / 2 * np.exp(-epsilon * abs(x)))
+    ...         return f"The scale is {1 / epsilon:g}."  # an optional caption
+    ...     return draw
+    >>> pk.Explorer(scene, alt="The Laplace density.", epsilon=[0.5, 1, 2]).set(epsilon=2)
+    Explorer: The Laplace density. [epsilon = 2] The scale is 0.5.
 
     Values are a list, or a range `(low, high, step)` as in ipywidgets. With no keywords, the
     controls are the widgets that `draw` has as defaults. The cell's output also stores a still
@@ -46,6 +62,11 @@ class Explorer:
     def __init__(
         self, scene: Scene, alt: str = "", *, height: float = style.HEIGHT, **controls: Any
     ) -> None:
+        if controls.keys() & inspect.signature(scene).parameters.keys():
+            raise TypeError(
+                "Explorer takes scene(fig), which makes the axes and returns "
+                f"draw({', '.join(controls)}). help(pk.Explorer) has an example."
+            )
         self.scene, self.alt = scene, alt
         self.stage = Stage(scene, height)
         if not controls:
@@ -58,21 +79,21 @@ class Explorer:
         self.error: Exception | None = None
         self._lock = threading.RLock()  # some kernels run callbacks on other threads
         self._image = _Image(
-            format="png",
+            format="url",  # a browser shows a data URL sooner than bytes, which it must fetch back
             tooltip=running.alt_text(alt),
             layout={"width": "100%", "max_width": "800px"},
         )
         self._words = widgets.HTML(layout={"max_width": "800px", "min_height": "3em"})
         self._refresh()
         self._raise_error()
+        for control in self.controls.values():
+            control.observe(self._refresh, "value")  # before the readouts, which would delay it
         panel = widgets.Box(
             [with_readout(control) for control in self.controls.values()],
             layout={"flex_flow": "row wrap", "max_width": "800px"},
         )
         self.widget = widgets.VBox([panel, self._image, self._words])
         self.widget.add_class("pckv-explorer")
-        for control in self.controls.values():
-            control.observe(self._refresh, "value")
 
     @property
     def values(self) -> dict[str, Any]:
@@ -82,7 +103,7 @@ class Explorer:
     @property
     def png(self) -> bytes:
         """The picture now on screen."""
-        return bytes(self._image.value)
+        return picture.quick_png(self._pixels)
 
     def set(self, **values: Any) -> "Explorer":
         """Move controls from code. An error in drawing is raised, as well as shown."""
@@ -116,11 +137,11 @@ class Explorer:
                 self._pixels, self.caption = self.stage.frame(self.values)
             except Exception as error:  # ipywidgets would hide it in the log console
                 self.error = error
-                trace = display.text("".join(traceback.format_exception(error, limit=-2)))
-                self._say(f"<b>The picture is out of date: drawing failed.</b><pre>{trace}</pre>")
+                failed = f"The picture is out of date: drawing failed at {self._settings()}."
+                self._say(f"<b>{display.text(failed)}</b><pre>{display.text(_cause(error))}</pre>")
             else:
                 self.error = None
-                self._image.value = picture.png(self._pixels, fast=True)
+                self._image.value = b"data:image/png;base64," + b64encode(self.png)
                 self._say(display.text(self.caption))
 
     def _say(self, html: str) -> None:

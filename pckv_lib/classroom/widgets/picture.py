@@ -1,7 +1,9 @@
 """Still pictures, with alt text."""
 
 import io
+import struct
 import textwrap
+import zlib
 from base64 import b64encode
 from html import escape
 from typing import Any
@@ -70,8 +72,24 @@ def with_footer(image: Image.Image, caption: str, small_print: str) -> Image.Ima
     return both
 
 
-def png(image: Image.Image, fast: bool = False) -> bytes:
-    """Small, for storing in a notebook, or fast and barely compressed, for a moving slider."""
+def png(image: Image.Image) -> bytes:
+    """The image, for storing in a notebook."""
     buffer = io.BytesIO()
-    image.save(buffer, "png", compress_level=1 if fast else -1)
+    image.save(buffer, "png")
     return buffer.getvalue()
+
+
+def quick_png(image: Image.Image) -> bytes:
+    """An RGB image, for a moving slider.
+
+    Pillow always tries several filters on each row. That is most of a frame's time, and a plot
+    comes out no smaller.
+    """
+
+    def chunk(body: bytes) -> bytes:
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    rows = image.tobytes("raw", "RGB", 3 * image.width + 1)  # each padded with a zero: "no filter"
+    header = struct.pack(">IIBBBBB", *image.size, 8, 2, 0, 0, 0)
+    parts = b"IHDR" + header, b"IDAT" + zlib.compress(b"\0" + rows[:-1], 1), b"IEND"
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, parts))
