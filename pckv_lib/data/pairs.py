@@ -1,7 +1,7 @@
 """Turning columns of (user, key, value) into the arrays of KVData."""
 
 import numbers
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,13 @@ from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints
 
 DUPLICATES = ("error", "mean", "first", "last")
+
+
+class Coded(NamedTuple):
+    """A column, as each entry's position among its distinct labels."""
+
+    codes: Ints
+    labels: list[Any]
 
 
 def grouped_by_user(
@@ -56,8 +63,7 @@ def grouped_by_user(
     return tuple(key_labels), sizes, weights, cell % d, values
 
 
-def _encode(name: str, column: Any) -> tuple[Ints, list[Any]]:
-    """Each entry's position among the column's sorted labels, and those labels."""
+def _coded(name: str, column: Any) -> Coded:
     if isinstance(column, str | set | dict) or not np.iterable(column):
         raise TypeError(f"{name} must be an ordered column of labels, got {column!r:.80}")
     memory.require_column(name, column)
@@ -67,13 +73,18 @@ def _encode(name: str, column: Any) -> tuple[Ints, list[Any]]:
         raise TypeError(f"{name} must be one column of labels, got {column!r:.80}") from None
     if (codes < 0).any():
         raise ValueError(f"{name} must have no missing entries, got one at index {codes.argmin()}")
-    labels = ranks = found.tolist()
+    return Coded(codes, found.tolist())
+
+
+def _encode(name: str, column: Any) -> Coded:
+    """Each entry's position among the column's sorted labels, and those labels."""
+    codes, labels = column if isinstance(column, Coded) else _coded(name, column)
     try:
-        order = sorted(range(len(labels)), key=ranks.__getitem__)
+        order = sorted(range(len(labels)), key=labels.__getitem__)
     except TypeError:  # numbers first, then the rest as text
         ranks = [(0, x) if isinstance(x, numbers.Real) else (1, str(x)) for x in labels]
         order = sorted(range(len(labels)), key=ranks.__getitem__)
-    return np.argsort(np.array(order, dtype=np.int64))[codes], [labels[i] for i in order]
+    return Coded(np.argsort(np.array(order, dtype=np.int64))[codes], [labels[i] for i in order])
 
 
 def checked_domain(key_domain: Any) -> list[Any]:

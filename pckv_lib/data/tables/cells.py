@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from pckv_lib._types import Floats, Ints
+from pckv_lib._types import Floats
+from pckv_lib.data.pairs import Coded
 
 Where = Callable[[int], str]  # names a row's place in a message
 
@@ -114,7 +115,7 @@ def labels(
             raise ValueError(f"key_domain must list each key once, got {twice!r} more than once")
         if ((positions := listed.get_indexer(texts)) < 0).any():
             refuse(texts[positions.argmin()], "is not in key_domain")
-        return pd.Categorical.from_codes(positions[codes], pd.Index(domain, tupleize_cols=False))
+        return Coded(positions[codes], domain)
 
     joined = "\0".join(["", *texts, ""])
     if joined.count("\0") > len(texts) + 1:
@@ -123,7 +124,7 @@ def labels(
         f"looks like a long id that a spreadsheet has rounded, so {role}s may have merged: "
         f"export that column as text. {_IF_REAL[role]}"
     )
-    long = re.findall(r"\0(\d{16,})(?=\0)", joined)
+    long = [text for text in texts if len(text) > 15 and text.isdigit()]
     if long and not any(text[15:].strip("0") for text in long):
         refuse(long[0], rounded)
     if _INTEGERS.fullmatch(joined):
@@ -139,7 +140,7 @@ def labels(
         merged, distinct = pd.factorize(np.array(texts, dtype=object))
         codes, texts = merged[codes], distinct.tolist()
     notes += _look_alikes(texts, role)
-    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object))
+    return Coded(codes, texts)
 
 
 def _look_alikes(texts: list[str], role: str) -> list[str]:
@@ -192,12 +193,12 @@ def numbers(column: pd.Series, where: Where, decimal: str | None, sep: str | Non
     return values
 
 
-def _distinct(column: pd.Series) -> tuple[Ints, list[Any]]:
+def _distinct(column: pd.Series) -> Coded:
     """Each row's position among the column's distinct cells, and those cells."""
     try:
-        codes, cells = pd.factorize(column)
+        codes, cells = pd.factorize(column.array)
     except TypeError as error:
         raise TypeError(f"each cell must hold one label or number ({error})") from None
     if (missing := codes < 0).any():
-        return np.where(missing, len(cells), codes), [*cells, None]
-    return codes, cells.tolist()
+        return Coded(np.where(missing, len(cells), codes), [*cells, None])
+    return Coded(codes, np.asarray(cells, dtype=object).tolist())

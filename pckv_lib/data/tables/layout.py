@@ -11,6 +11,7 @@ from operator import itemgetter
 from statistics import mode
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from pckv_lib.data.tables.cells import Where, filled, is_number, text_of
@@ -73,14 +74,18 @@ def pairs_in(table: Table, wanted: Wanted) -> pd.DataFrame:
     layout = _layout(table, wanted)
     if (frame := table.at_once(layout)) is not None:
         return frame
-    lines, pairs, three = [], [], itemgetter(*layout.columns)
+    lines: list[int] = []
+    pairs: list[Any] = []
+    three, width, sep = itemgetter(*layout.columns), layout.width, table.sep
     usual = mode(len(cells) for _, cells in layout.head)
     for line, cells in chain(layout.head, table.rows):
-        if table.sep and (fault := _fault(cells, table.sep, layout, usual)):  # sheets cannot slip
-            raise ValueError(f"{table.where(line)}: {fault}")
+        if len(cells) != width or (sep and "\n" in "".join(cells)):
+            if sep and (fault := _fault(cells, sep, layout, usual)):  # a sheet's cells cannot slip
+                raise ValueError(f"{table.where(line)}: {fault}")
+            cells = [*cells, *[None] * (width - len(cells))]
         lines.append(line)
-        pairs.append(three([*cells, *[None] * (layout.width - len(cells))]))
-    return pd.DataFrame(pairs, lines, dtype=object)
+        pairs += three(cells)
+    return pd.DataFrame(np.array(pairs, object).reshape(-1, 3), np.array(lines), dtype=object)
 
 
 def _fault(cells: Cells, sep: str, layout: Layout, usual: int) -> str | None:
