@@ -11,7 +11,7 @@
 # **You will be able to:**
 #
 # - prove that the Laplace mechanism is $\varepsilon$-DP in $d$ dimensions, for every $d$ at once;
-# - derive the mass, mean and variance of the Laplace distribution;
+# - have a computer check your proof, line by line;
 # - say what the proof assumes about the data, about independence and about the norm.
 
 # %% tags=["setup", "class"]
@@ -25,8 +25,6 @@ from pckv_lib.classroom.figures import lesson02 as figures
 from pckv_lib.theory import rules
 from pckv_lib.theory.symbols import Delta_f, b, d, epsilon, i, k, mu, p, q, y
 
-line, right_half = (y, -oo, oo), (y, 0, oo)  # two ranges to integrate over
-
 # %% [markdown] tags=["class"]
 # ## The proof in a picture
 #
@@ -34,7 +32,7 @@ line, right_half = (y, -oo, oo), (y, 0, oo)  # two ranges to integrate over
 # density of the noisy output $P$ on the first table and $Q$ on the second. They are the same curve,
 # shifted by at most the sensitivity $\Delta f$.
 
-# %% [markdown] tags=["slide", "class"]
+# %% [markdown] tags=["definition", "slide", "class"]
 # > **Definition (privacy loss).** Let $P$ and $Q$ be the output's densities on neighbouring tables
 # > $D$ and $D'$. The privacy loss at an output $y$ is $\ln\big(P(y)/Q(y)\big)$.
 #
@@ -42,28 +40,34 @@ line, right_half = (y, -oo, oo), (y, 0, oo)  # two ranges to integrate over
 # $\varepsilon$ for every $y$.
 
 # %% [markdown] tags=["slide", "class"]
-# **Predict.** Let the true answers be 0 and 1. Is an output of −5 stronger evidence for 0 than an
-# output of −1, weaker, or the same? Decide first, then move the shift from 0 to 1.
+# With Laplace noise and true answers 0 and 1, the loss is flat outside the two centres. An output
+# of −5 is no stronger evidence for 0 than an output of −1.
+#
+# **Predict.** Take Gaussian (normal) noise of the same variance. Does the loss stay between
+# $-\varepsilon$ and $\varepsilon$? Decide first, then change the noise.
 
 # %% tags=["fragment", "class"]
-figures.two_densities(shift=0)
+figures.two_densities(shift=1)
 
 # %% [markdown] tags=["slide", "class"]
 # <details><summary>Answer</summary>
 #
-# It is the same: outside the two centres, the loss is flat. Both tails fall at the same exponential
-# rate, so their ratio stops changing. That is the reason for choosing this noise.
+# No. With Gaussian noise the loss is a sloping line, and has no bound. Two Laplace tails fall at
+# the same exponential rate, so their ratio stops changing. Two Gaussian tails do not. That is the
+# reason for choosing Laplace noise.
+#
+# ![With Gaussian noise the loss leaves the band.](attachment:answer.png "noise='Gaussian'")
 #
 # </details>
 
-# %% [markdown] tags=["class"]
+# %% [markdown]
+# So Gaussian noise is not $\varepsilon$-DP for any $\varepsilon$. It needs a weaker promise, which
+# [lesson 5](05_composition.ipynb) introduces. Now return to Laplace noise.
+#
 # - **Keep the shift at 1, and move ε.** The densities change shape. Watch the loss against the
 #   band.
 # - **Move the shift to 2.** One person now moves the answer by more than $\Delta f$, and the
 #   promise breaks.
-# - **Choose Gaussian noise.** The densities look similar, but the loss has no bound. Gaussian noise
-#   is not $\varepsilon$-DP for any $\varepsilon$. It needs a weaker promise, which
-#   [lesson 5](05_composition.ipynb) introduces.
 
 # %% [markdown] tags=["slide", "class"]
 # ## The code and its density
@@ -77,230 +81,205 @@ from pckv_lib.mechanisms.laplace import laplace
 # `pk.law` reads from it the density of an output $y$, when the true answer is $\mu$. To make the
 # formula short, we write $b$ for $\Delta f/\varepsilon$.
 
-# %% tags=["setup", "fragment", "class"]
+# %% tags=["fragment", "class"]
 from_code = pk.law(laplace, mu, epsilon, Delta_f).density(y)
-density = from_code.subs(Delta_f, b * epsilon)
-density
+from_code.subs(Delta_f, b * epsilon)
 
 # %% [markdown] tags=["class"]
-# This is the **Laplace distribution**, with centre $\mu$ and scale $b$. The proof starts from
-# `density`, so a change to the function changes the proof.
+# This is the **Laplace distribution**, with centre $\mu$ and scale $b$. Its mean is $\mu$ and its
+# variance is $2b^2$, as *Going further* proves.
+#
+# Numbers first. Take $b = 1$, and true answers 0 on $D$ and 1 on $D'$. The output $y = -2$ is at
+# distance 2 from the first centre, and 3 from the second. So $P(y) = e^{-2}/2$ and
+# $Q(y) = e^{-3}/2$, and their ratio is $e^{3 - 2} = e$. Only the *difference* of the two distances
+# is left, and it cannot exceed the distance between the centres. The proof says the same for $d$
+# numbers at once.
 
-# %% [markdown] tags=["slide", "class"]
+# %% [markdown] tags=["theorem", "slide", "class"]
 # ## The proof, for every d
 #
-# > **Theorem (Laplace mechanism).** Let $f$ map tables to $d$ numbers, with
-# > $\|f(D) - f(D')\|_1 \le \Delta f$ for all neighbours. Let $M(D)$ be $f(D)$ plus independent
-# > Laplace noise of scale $b = \Delta f/\varepsilon$ in each coordinate. Then for all neighbours
-# > and every set $S$ of outputs, $\Pr[M(D) \in S] \le e^\varepsilon \Pr[M(D') \in S]$.
+# > **Theorem (Laplace mechanism).** Let $f$ map tables to $d$ numbers. Suppose that
+# > $\sum_i |f_i(D) - f_i(D')| \le \Delta f$ for all neighbours $D, D'$. Let $M(D)$ be $f(D)$ plus
+# > independent Laplace noise of scale $b = \Delta f/\varepsilon$ in each coordinate. Then $M$ is
+# > $\varepsilon$-DP: for all neighbours and every set $S$ of outputs,
+# >
+# > $\displaystyle \Pr[M(D) \in S] \le e^\varepsilon \Pr[M(D') \in S]$.
 
-# %% [markdown] tags=["class"]
-# We keep $d$ as a symbol. The checker proves the algebra. It takes on trust three general rules
-# about products, sums and integrals, and marks each line that uses one.
+# %% [markdown] tags=["proof", "fragment", "class"]
+# **Idea.** Divide the output's density on $D$ by its density on $D'$. The constants cancel, and the
+# triangle inequality removes the output from what is left.
 
-# %% [markdown] tags=["slide", "class"]
-# ### Step 1: move the origin
+# %% [markdown] tags=["proof", "slide", "class"]
+# **Proof.** Fix any two neighbours $D$ and $D'$. The density depends only on the distance from its
+# centre, so we may measure everything from $f(D)$. Then $f(D) = 0$, and
+# $f(D') = (\Delta_1, \dots, \Delta_d)$ is the **shift** that one person causes.
 #
-# Fix any two neighbours. The density depends only on the distance from its centre, so we may
-# measure everything from $f(D)$. Then $f(D) = 0$, and $f(D') = (\Delta_1, \dots, \Delta_d)$ is the
-# **shift** that one person causes. The output is $(y_1, \dots, y_d)$.
+# The $d$ draws of noise are independent, so the density of an output $y = (y_1, \dots, y_d)$ is a
+# product. Call it $P$ on $D$, and $Q$ on $D'$:
+#
+# $$
+# \begin{aligned}
+# P(y) &= \prod_i \frac{e^{-|y_i|/b}}{2b} \\
+# Q(y) &= \prod_i \frac{e^{-|y_i - \Delta_i|/b}}{2b} && (1)
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide", "class"]
+# Divide the density $P$ by $Q$. Each coordinate leaves a **gap** $g_i = |y_i - \Delta_i| - |y_i|$
+# in the exponent. The triangle inequality says that $|y_i - \Delta_i| \le |y_i| + |\Delta_i|$, so
+# $g_i \le |\Delta_i|$, whatever the output is.
+#
+# $$
+# \begin{aligned}
+# P(y)/Q(y) &= \exp\big(\textstyle\sum_i g_i/b\big) && (2)\ \text{the constants cancel} \\
+# &\le \exp\big(\textstyle\sum_i |\Delta_i|/b\big) && (3)\ \text{triangle inequality} \\
+# &\le \exp(\Delta f/b) && (4)\ \text{definition of sensitivity} \\
+# &= e^\varepsilon && (5)\ \text{choice of scale}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide", "class"]
+# So the two densities satisfy $P(y) \le e^\varepsilon Q(y)$ at every output $y$. The probability of
+# a set $S$ is the *integral* of the density over $S$, and integrating keeps an inequality.
+#
+# $$
+# \begin{aligned}
+# \Pr[M(D) \in S] &= \textstyle\int_S P(y)\,dy \\
+# &\le \textstyle\int_S e^\varepsilon Q(y)\,dy && (6)\ \text{the bound at every output} \\
+# &= e^\varepsilon \Pr[M(D') \in S]
+# \end{aligned}
+# $$
+#
+# We fixed *any* two neighbours, so this also holds with $D$ and $D'$ exchanged. ∎
 
 # %% [markdown] tags=["class"]
-# We assume just two things, our **premises**: `sensitivity` bounds the shift, and `scale` says what
-# $b$ stands for.
+# ## The same proof, by machine
+#
+# That was the whole proof. Now a computer checks the same six lines, so that you can change one and
+# see what happens. **sympy** is a Python library for algebra: `y` and `mu` are symbols, and `Eq`,
+# `Sum` and `Product` build formulas from them. Our **checker** has two main tools.
+#
+# - `pk.prove(claim, given=...)` proves one claim from **premises**, the facts that we assume.
+# - `pk.Chain(start)` begins a calculation. `.eq` adds a line with $=$, and `.le` a line with $\le$.
+#   The words beside a line are for you. The checker proves the line by itself.
+#
+# Here is the smallest example. Change `.le` to `.eq`, and the checker refuses, with numbers at
+# which the line is false.
+
+# %% tags=["class"]
+pk.Chain(abs(y - mu)).le(abs(y) + abs(mu), "triangle inequality")
+
+# %% [markdown] tags=["class"]
+# ### Line (1): the two densities
+#
+# We write down $P$, $Q$ and the theorem's two premises. `Y[i]` is $y_i$, and $d$ stays a symbol.
 
 # %% tags=["setup", "class"]
 Y, Delta = sp.IndexedBase("y", real=True), sp.IndexedBase("Delta", real=True)
-coordinates = (i, 1, d)
-l1_norm = Sum(abs(Delta[i]), coordinates)
+coordinates = (i, 1, d)  # i runs from 1 to d
+P = Product(exp(-abs(Y[i]) / b) / (2 * b), coordinates)
+Q = Product(exp(-abs(Y[i] - Delta[i]) / b) / (2 * b), coordinates)
 
+l1_norm = Sum(abs(Delta[i]), coordinates)
 sensitivity = l1_norm <= Delta_f
 scale = Eq(b, Delta_f / epsilon)
 
-# %% [markdown] tags=["slide", "class"]
-# ### Step 2: write down the two densities
-#
-# Each coordinate has its own independent noise, so the joint density is a product. Multiplying
-# exponentials adds their exponents: that is our first trusted rule. Here is $Q$. For $P$, put 0 in
-# place of each $\Delta_i$.
-
-# %% tags=["setup", "fragment", "class"]
-P = Product(density.subs({y: Y[i], mu: 0}), coordinates)
-Q = Product(density.subs({y: Y[i], mu: Delta[i]}), coordinates)
-merged = [rules.product_of_exponentials(P), rules.product_of_exponentials(Q)]
-merged[1]
-
 # %% [markdown] tags=["class"]
-# We wrote that product ourselves, because code can only run with a number for $d$. So we compare it
-# with the code at $d = 2$. For larger $d$, we rely on numpy drawing each entry's noise in the same
-# way.
+# Is that really what the code does? `pk.match` compares $Q$ with the density that `pk.law` reads
+# from `laplace`. ($P$ is the same with no shift.) Code needs a number for $d$, so we take 2. For
+# larger $d$, we rely on numpy drawing each entry's noise in the same way.
 
 # %% tags=["class"]
 joint = pk.law(laplace, np.array([Delta[1], Delta[2]]), epsilon, Delta_f).density(Y[1], Y[2])
-pk.prove(Eq(joint, Q.subs(d, 2)), given=scale)
-
-# %% [markdown] tags=["slide", "class"]
-# ### Step 3: divide
-#
-# Both densities have the factor $(2b)^{-d}$, which cancels. For each coordinate, the exponent keeps
-# a **gap**, $|y_i - \Delta_i| - |y_i|$. It says how much further $y_i$ is from one centre than from
-# the other.
+line_1 = pk.match(joint, Q.subs(d, 2).doit(), "(1), laplace on the answer (Δ₁, Δ₂)", given=scale)
+line_1
 
 # %% [markdown] tags=["class"]
-# In the code, `using` gives a line the facts that we have already proved.
-
-# %% tags=["fragment", "class"]
-gap = abs(Y[i] - Delta[i]) - abs(Y[i])
-ratio = pk.Chain(P / Q, given=[sensitivity, scale]).eq(
-    exp(Sum(gap, coordinates) / b), "the constants cancel", using=merged
-)
-ratio
-
-# %% [markdown] tags=["slide", "class"]
-# ### Step 4: the triangle inequality
+# ### Lines (2) to (5): the ratio
 #
-# This is the main step. Going from $y_i$ to $\Delta_i$ directly is no longer than going through 0,
-# so $|y_i - \Delta_i| \le |y_i| + |\Delta_i|$. The checker proves it by trying every case of the
-# signs.
+# The checker takes a few general **rules** on trust, and marks each line that uses one. Line (2)
+# needs the rule that multiplying exponentials adds their exponents. Line (3) needs the triangle
+# inequality for one gap, and the rule that $d$ inequalities may be added.
 
-# %% tags=["fragment", "class"]
+# %% tags=["setup", "class"]
+merged = [rules.product_of_exponentials(P), rules.product_of_exponentials(Q)]
+gap = abs(Y[i] - Delta[i]) - abs(Y[i])
 triangle = pk.prove(gap <= abs(Delta[i]))
-triangle
-
-# %% [markdown] tags=["fragment", "class"]
-# The output $y_i$ is not on the right side, so one bound covers every output. Our second trusted
-# rule adds up the $d$ inequalities.
-
-# %% tags=["fragment", "class"]
 summed = rules.sum_pointwise(triangle, coordinates)
 summed
 
 # %% [markdown] tags=["slide", "class"]
-# ### Step 5: use the two premises
-#
-# The right side is the L1 norm of the shift. Sensitivity is *defined* to bound that norm, and the
-# scale is *chosen* to turn that bound into $\varepsilon$.
+# The checker proves that the ratio $P/Q$ of the two Laplace densities is at most $e^\varepsilon$,
+# for every $d$.
 
-# %% [markdown] tags=["class"]
-# We add three lines to the chain of step 3. `.le` adds a line with $\le$.
-
-# %% tags=["slide", "class"]
+# %% tags=["fragment", "class"]
 bounded = (
-    ratio.le(exp(l1_norm / b), "triangle inequality", using=summed)
-    .le(exp(Delta_f / b), "definition of sensitivity")
-    .eq(exp(epsilon), "choice of scale")
+    pk.Chain(P / Q, given=[sensitivity, scale, line_1])
+    .eq(exp(Sum(gap, coordinates) / b), "the constants cancel", using=merged, name=2)
+    .le(exp(l1_norm / b), "triangle inequality", using=summed, name=3)
+    .le(exp(Delta_f / b), "definition of sensitivity", name=4)
+    .eq(exp(epsilon), "choice of scale", name=5)
 )
 bounded
 
 # %% [markdown] tags=["class"]
-# **Try it.** Each of these changes causes a refusal. Run the cells again from the one that you
-# changed, and read the note. Then put it back.
+# `using` gives a line the facts that we have already proved. Because `line_1` is in `given`, the
+# chain stands only while the code matches the formula.
 #
-# 1. Remove `sensitivity` from the `given` of step 3. Which line is refused?
-# 2. In `laplace`, halve the noise: `scale = sensitivity / (2 * epsilon)`. Which step fails first?
-
-# %% [markdown] tags=["slide", "class"]
-# ### Step 6: from densities to probabilities
+# ### Line (6): from densities to probabilities
 #
-# The theorem is about probabilities. A probability is the *integral* of a density over a set $S$.
-# Let $1_S$ be 1 at outputs in $S$ and 0 elsewhere, so that $\Pr[M(D) \in S] = \int 1_S\,P$.
-# Multiplying by $1_S$ keeps the inequality of step 5, since $1_S$ is never negative.
+# Let $1_S$ be 1 at outputs in $S$ and 0 elsewhere, so that $\int_S P = \int 1_S\,P$. Line (6)
+# integrates both sides of this inequality. *Going further* checks the integration itself.
 
-# %% tags=["fragment", "class"]
+# %% tags=["class"]
 in_S = sp.Symbol("1_S", nonnegative=True)  # its value at the output y
-pk.prove(in_S * P <= exp(epsilon) * in_S * Q, given=bounded)
+line_6 = pk.prove(in_S * P <= exp(epsilon) * in_S * Q, given=bounded, name=6)
+line_6
 
 # %% [markdown] tags=["slide", "class"]
-# Our third trusted rule says that integrating both sides keeps an inequality. Here it is with the
-# code's two densities, for $d = 1$ and a shift of $\mu$. The first integral is $\Pr[M(D) \in S]$,
-# and the last is $\Pr[M(D') \in S]$.
-
-# %% tags=["fragment", "class"]
-inside = sp.Function("1_S", nonnegative=True)(y)
-on_D, on_other = inside * density.subs(mu, 0), inside * density
-pointwise = pk.prove(on_D <= exp(epsilon) * on_other, given=[abs(mu) <= Delta_f, scale])
-integrated = rules.integrate_pointwise(pointwise, line)
-on_sets = (
-    pk.Chain(Integral(on_D, line))
-    .le(Integral(exp(epsilon) * on_other, line), using=integrated)
-    .eq(exp(epsilon) * Integral(on_other, line), "take out the constant")
-)
-on_sets
-
-# %% [markdown] tags=["slide", "class"]
-# For larger $d$, start from the inequality for $P$ and $Q$ above, and integrate over $y_1$, then
-# $y_2$, and so on. Each round keeps *the same* factor $e^\varepsilon$. This repetition is our own
-# argument, by induction; *Going further* checks its step. After $d$ rounds,
+# **Try it.** In the notebook, each of these changes breaks the Laplace proof. Run the cells again
+# from the one that you changed, and read the refusal. Then undo the change, and run them again.
 #
-# $$
-# \Pr[M(D) \in S] = \int 1_S\,P \;\le\; e^\varepsilon \int 1_S\,Q = e^\varepsilon \Pr[M(D') \in S].
-# $$
+# 1. Remove the premise `sensitivity` from the chain's `given`. Which line is refused?
+# 2. In `laplace`, halve the noise: `scale = sensitivity / (2 * epsilon)`. Which line fails first,
+#    and what happens to the later ones?
 
-# %% [markdown] tags=["fragment", "class"]
-# We fixed *any* two neighbours, so this also holds with $D$ and $D'$ exchanged. That is the lower
-# edge of the band in the picture, and the end of the proof. ∎
-
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # ## Is less noise enough?
 #
-# Only two lines of step 5 were inequalities. The sensitivity line is an equality for the worst
-# neighbours. The triangle line is an equality when 0 lies between each $y_i$ and $\Delta_i$, that
-# is, when $y_i\Delta_i \le 0$.
+# > **Theorem (the Laplace bound is reached).** Let two neighbours' answers differ by a shift
+# > $(\Delta_1, \dots, \Delta_d)$. With independent Laplace noise of any scale $b$, the privacy loss
+# > equals $\sum_i |\Delta_i|/b$ on a whole region of outputs.
 
-# %% tags=["fragment"]
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Find the outputs at which the triangle inequality is an equality.
+#
+# **Proof.** Put the first answer at 0. Take any output $y$ that has 0 between each $y_i$ and
+# $\Delta_i$, so that $y_i\Delta_i \le 0$. The way from $y_i$ to $\Delta_i$ passes through 0, so the
+# gap $g_i = |y_i - \Delta_i| - |y_i|$ is exactly $|\Delta_i|$. The ratio of the two densities is
+#
+# $$
+# \begin{aligned}
+# P(y)/Q(y) &= \exp\big(\textstyle\sum_i g_i/b\big) && (1)\ \text{the constants cancel} \\
+# &= \exp\big(\textstyle\sum_i |\Delta_i|/b\big) && (2)\ \text{the way passes through 0}
+# \end{aligned}
+# $$
+#
+# The loss is its logarithm. ∎
+
+# %%
 no_slack = pk.prove(Eq(gap, abs(Delta[i])), given=Y[i] * Delta[i] <= 0)
 far_side = rules.sum_pointwise(no_slack, coordinates)
-(
-    pk.Chain(P / Q, given=[Eq(l1_norm, Delta_f), scale])
-    .eq(exp(l1_norm / b), using=[merged, far_side])
-    .eq(exp(epsilon), "the worst neighbours")
+reached = (
+    pk.Chain(P / Q, given=line_1)
+    .eq(exp(Sum(gap, coordinates) / b), "the constants cancel", using=merged, name=1)
+    .eq(exp(l1_norm / b), "the way passes through 0", using=far_side, name=2)
 )
-
-# %% [markdown] tags=["fragment"]
-# The bound is reached on a whole region of outputs: the flat part of the picture. Any smaller scale
-# would spend more than $\varepsilon$.
-
-# %% [markdown] tags=["slide"]
-# ## Mass, mean and variance
-#
-# Lesson 1 also claimed that the noise has mean 0 and variance $2b^2$. First, a density must have
-# total **mass** 1. To integrate an absolute value, move its corner to 0 and treat the two sides
-# separately.
-
-# %% tags=["fragment"]
-noise = density.subs(mu, 0)
-(
-    pk.Chain(Integral(density, line))
-    .eq(Integral(noise, line), "shift y by μ")
-    .eq(Integral(exp(-y / b) / b, right_half), "two equal halves")
-    .eq(1, "an antiderivative is −exp(−y/b)")
-)
-
-# %% [markdown] tags=["slide"]
-# That explains the 2 in $2b$: there are two halves. Next comes the **mean** of the output.
-
-# %% tags=["fragment"]
-(
-    pk.Chain(Integral(y * density, line))
-    .eq(Integral((y + mu) * noise, line), "shift y by μ")
-    .eq(mu * Integral(noise, line), "y times the noise density is odd")
-    .eq(mu, "the mass is 1")
-)
-
-# %% [markdown] tags=["slide"]
-# The release is unbiased. Its **variance** takes two integrations by parts.
-
-# %% tags=["fragment"]
-(
-    pk.Chain(Integral((y - mu) ** 2 * density, line))
-    .eq(Integral(y**2 * exp(-y / b) / b, right_half), "shift; two equal halves")
-    .eq(Integral(2 * y * exp(-y / b), right_half), "by parts")
-    .eq(Integral(2 * b * exp(-y / b), right_half), "by parts again")
-    .eq(2 * b**2)
-)
+reached
 
 # %% [markdown]
-# With $b = \Delta f/\varepsilon$, half the budget gives four times the variance.
+# This region is the flat part of the first picture. For the worst neighbours, the loss there is
+# $\Delta f/b$. So any scale below $\Delta f/\varepsilon$ spends more than $\varepsilon$.
 
 # %% [markdown]
 # ## Check it against a simulation
@@ -309,7 +288,7 @@ noise = density.subs(mu, 0)
 # two neighbours, with true answers 0 and 1 and $\varepsilon = \Delta f = 1$. We count the outputs
 # in each of 28 bins.
 
-# %%
+# %% tags=["simulated"]
 rng, edges = np.random.default_rng(2), np.linspace(-3, 4, 29)
 
 
@@ -327,33 +306,28 @@ figures.measured_loss(edges, np.log(counts(0) / counts(1)), shift=1, epsilon=1)
 # %% [markdown] tags=["slide"]
 # ## Break it
 #
-# The ratio is sometimes written with $\varepsilon/(2\Delta f)$ in its exponent, as if the 2 of
-# $1/(2b)$ had moved there. The mechanism would then spend only $\varepsilon/2$. We add that line to
-# the chain of step 3.
+# The ratio of two Laplace densities has $1/b = \varepsilon/\Delta f$ in its exponent. It is
+# sometimes written with $\varepsilon/(2\Delta f)$, as if the 2 of $1/(2b)$ had moved there. The
+# mechanism would then spend only $\varepsilon/2$. We give the checker that line, for $d = 1$ and a
+# shift of $\mu$.
 
 # %% tags=["fragment"]
+ratio = from_code.subs(mu, 0) / from_code
+claimed = exp(epsilon * (abs(y - mu) - abs(y)) / (2 * Delta_f))
 try:
-    display(ratio.eq(exp(epsilon * Sum(gap, coordinates) / (2 * Delta_f))))
+    display(pk.match(ratio, claimed, "the ratio of laplace's densities on 0 and μ"))
 except pk.ProofError as refusal:
     display(refusal)
 
 # %% [markdown]
-# Compare the two sides in the refusal: the true ratio is the *square* of the claimed one. The 2
+# Compare the two numbers in the refusal: the true ratio is the *square* of the claimed one. The 2
 # belongs to the constant in front of each density, and cancels with it. Delete `2 *` from the cell,
 # and the line is accepted.
 #
-# A second mistake is to skip step 6, and write $\Pr[M(D) = y]$ for the density. Look at both, at
-# the centre of a narrow Laplace distribution.
-
-# %%
-narrow = noise.subs(b, sp.Rational(1, 10))
-print("density at 0:            ", narrow.subs(y, 0))
-print("probability of exactly 0:", sp.integrate(narrow, (y, 0, 0)))
-
-# %% [markdown]
-# A probability cannot be 5. And every single output has probability 0. So a "proof" about single
-# outputs shows only that $0 \le e^\varepsilon \cdot 0$. That is true of any continuous noise,
-# however small.
+# A second mistake is to skip line (6), and write $\Pr[M(D) = y]$ for the density. With $b = 0.1$,
+# the density at the centre is $1/(2b) = 5$. A probability cannot be 5. In fact every single output
+# has probability 0. So a "proof" about single outputs shows only that
+# $0 \le e^\varepsilon \cdot 0$. That is true of any continuous noise, however small.
 
 # %% [markdown]
 # ## Four questions
@@ -361,23 +335,21 @@ print("probability of exactly 0:", sp.integrate(narrow, (y, 0, 0)))
 # ### 1. Is it ordinary addition? Must the data follow some distribution?
 #
 # It is ordinary addition, and the data can be anything. The tables entered the proof only through
-# the shift. For a numerical check, we compute the largest loss from the two densities, on a grid of
-# outputs.
+# the shift. For a numerical check, we compute the largest loss by line (2), on a grid of outputs.
+
 
 # %%
-density_at = sp.lambdify((y, mu, b), density)  # the formula as a numpy function
-
-
 def worst_loss(answer, other, b):
     outputs = np.linspace(min(answer, other) - 5 * b, max(answer, other) + 5 * b, 999)
-    return abs(np.log(density_at(outputs, answer, b) / density_at(outputs, other, b))).max()
+    gaps = abs(outputs - other) - abs(outputs - answer)
+    return abs(gaps / b).max()
 
 
 # %% [markdown]
 # Take sums over three very different tables. The noise is meant for $\Delta f = 10$ and
 # $\varepsilon = 0.5$, so $b = 20$. To each table we add one person, whose value is 1,000.
 
-# %%
+# %% tags=["simulated"]
 tables = {
     "bell-shaped": rng.normal(5, 1, 1000),
     "heavy-tailed": rng.pareto(1, 1000),
@@ -396,11 +368,12 @@ for name, table in tables.items():
 # %% [markdown] tags=["slide"]
 # ### 2. The product assumes independence. Of what?
 #
-# Of the *noise* in different coordinates, not of the people. Suppose that we add the same draw to
-# two counts. They are (40, 25) with you, and (39, 25) without you.
+# The Laplace proof needs independence of the *noise* in different coordinates, not of the people.
+# Suppose that we add the same draw to two counts. They are (40, 25) with you, and (39, 25) without
+# you.
 
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 def shared_noise(answer, epsilon, rng):
     return np.array(answer) + rng.laplace(0, 1 / epsilon)
 
@@ -410,8 +383,9 @@ for answer in [(40, 25), (40, 25), (39, 25), (39, 25)]:
     print(f"true {answer}: {first:.2f} - {second:.2f} = {first - second:.2f}")
 
 # %% [markdown] tags=["slide"]
-# Each count looks properly noisy. But their difference is exact, and it shows which table was used
-# every time. Step 2 is false for this mechanism, and `pk.verify` finds the same leak.
+# When two counts share one draw of noise, each looks properly noisy. But their difference is exact,
+# and shows which table was used. The density is no longer a product, so line (1) of the proof is
+# false. `pk.verify` finds the same leak.
 
 # %% tags=["fragment"]
 pk.verify(shared_noise, [(40, 25), (39, 25)])
@@ -437,39 +411,42 @@ for household in (1, 2, 5):
 # $d$ counts.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** The shift is $(1, \dots, 1)$, and we set $b$ to its L2 norm divided by $\varepsilon$.
-# With $d = 100$ and $\varepsilon = 1$, what is the worst loss: 1, 10 or 100? Decide first, then
-# raise d.
+# **Predict.** One person shifts $d$ counts by $(1, \dots, 1)$. We set the scale $b$ to the shift's
+# L2 norm divided by $\varepsilon$. With $d = 100$ and $\varepsilon = 1$, what is the worst loss: 1,
+# 10 or 100? Decide first, then raise d.
 
-# %% tags=["fragment"]
-figures.norms(d=1)
+# %% tags=["fragment", "simulated"]
+figures.norms(d=5)
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
 # It is 10. The L2 norm is 10, so $b = 10$. But the loss reaches the L1 norm, 100, divided by $b$.
-# This is not only about rare outputs: on the right, roughly a third of ordinary releases leave the
-# band.
+# This is not only about rare outputs: roughly a third of simulated releases have a loss beyond
+# $\pm\varepsilon$.
 #
 # At $d = 1$ the two norms agree, so a test in one dimension would never find this mistake.
+#
+# ![At d = 100, the L2 scale has a worst loss of 10.](attachment:answer.png "d=100")
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
-# We proved that the loss reaches the L1 norm divided by $b$, however we chose $b$. Here is the
-# result for every $d$.
+# For every $d$, the shift $(1, \dots, 1)$ has L1 norm $d$ and L2 norm $\sqrt d$. The loss reaches
+# the L1 norm divided by $b$. With the L2 scale $b = \sqrt d/\varepsilon$, that is
+# $\varepsilon\sqrt d$.
 
 # %% tags=["fragment"]
 ones = Sum(1, coordinates)  # the sum of |1|, and also of 1², over d coordinates
 (
-    pk.Chain(ones / b, given=Eq(b, sp.sqrt(ones) / epsilon))
+    pk.Chain(ones / b, given=[Eq(b, sp.sqrt(ones) / epsilon), line_1])
     .eq(d / b, "the L1 norm is d")
     .eq(epsilon * sp.sqrt(d), "the L2 norm is √d")
 )
 
-# %% [markdown] tags=["slide"]
-# So the answer is no **for this noise**: independent Laplace noise needs the L1 norm. Other noise
-# fits other norms. Gaussian noise fits L2, with a weaker promise. The elective
+# %% [markdown] tags=["fragment"]
+# So independent Laplace noise needs the L1 norm. Other noise fits other norms.
+# Gaussian noise fits L2, with a weaker promise. The elective
 # [lesson 13](13_gaussian.ipynb) gives the full answer.
 
 # %% [markdown]
@@ -528,8 +505,8 @@ pk.check("2.1", chance)
 #
 # <details><summary>Hint</summary>
 #
-# Follow steps 3 to 5. The gap changes sign, so you need the triangle inequality for the new gap,
-# summed with `rules.sum_pointwise`.
+# Follow lines (2) to (5). The gap changes sign, so you need the triangle inequality for the new
+# gap, summed with `rules.sum_pointwise`.
 #
 # </details>
 
@@ -568,7 +545,7 @@ pk.check("2.2", proof)
 #
 # <details><summary>Hint</summary>
 #
-# Put the new scale into step 5. For the interval, recall where the bound is reached.
+# Put the new scale into line (5). For the interval, recall where the bound is reached.
 #
 # </details>
 
@@ -626,8 +603,8 @@ pk.check("2.4", release_totals)
 #
 # <details><summary>Hint</summary>
 #
-# Redo steps 3 and 4 on paper with $b_i$ in place of $b$. The constants still cancel. What bound on
-# the loss do you get?
+# Redo lines (2) and (3) on paper with $b_i$ in place of $b$. The constants still cancel. What bound
+# on the loss do you get?
 #
 # </details>
 
@@ -645,6 +622,47 @@ pk.check("2.5", b_count, b_total)
 # $0.143 + 0.842 = 0.985$. Each coordinate uses up a part of the budget, and the parts add: a first
 # example of composition.
 
+# %% [markdown] tags=["question"]
+# ### Question 2.A (pen and paper, 6 marks)
+#
+# To avoid negative counts, a curator adds noise that is never negative. Its density is
+# $\varepsilon e^{-\varepsilon z}$ for $z \ge 0$, and 0 for $z < 0$. The true count is 0 on $D$ and
+# 1 on $D'$.
+#
+# 1. Write down the densities $P$ and $Q$ of the output, and find the privacy loss for $y \ge 1$.
+#    (3 marks)
+# 2. Show from the definition that this is not $\varepsilon'$-DP for any $\varepsilon'$. At
+#    $\varepsilon = 1$, how often does the output reveal $D$ with certainty? (3 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. $P(y) = \varepsilon e^{-\varepsilon y}$ for $y \ge 0$ (1 mark).
+#    $Q(y) = \varepsilon e^{-\varepsilon(y - 1)}$ for $y \ge 1$, and 0 below 1 (1 mark). The loss is
+#    $-\varepsilon$ at every $y \ge 1$ (1 mark).
+# 2. Take the set $S = [0, 1)$, not a single output (1 mark). It has probability
+#    $1 - e^{-\varepsilon} > 0$ on $D$ and 0 on $D'$, so no factor $e^{\varepsilon'}$ is enough
+#    (1 mark). On $D$ this happens with probability $1 - 1/e \approx 0.63$ (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 2.B (pen and paper, 6 marks)
+#
+# A count has sensitivity 1. To keep it a whole number, we add an integer $Z$ with
+# $\Pr[Z = z] = c\,e^{-\varepsilon|z|}$ for every integer $z$.
+#
+# 1. Find $c$, and its value at $\varepsilon = \ln 2$. (2 marks)
+# 2. Prove that the release is $\varepsilon$-DP. (4 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. With $t = e^{-\varepsilon}$, the probabilities add up to $c\,(1 + 2t/(1 - t)) = 1$ (1 mark). So
+#    $c = (1 - t)/(1 + t)$, which is $1/3$ at $t = 1/2$ (1 mark).
+# 2. On true counts $x$ and $x'$, an output $y$ has probabilities $c\,e^{-\varepsilon|y - x|}$ and
+#    $c\,e^{-\varepsilon|y - x'|}$ (1 mark). The constant cancels, leaving the ratio
+#    $e^{\varepsilon(|y - x'| - |y - x|)}$ (1 mark). By the triangle inequality the bracket is at
+#    most $|x - x'| \le 1$ (1 mark). Sum over the outputs in any set $S$ (1 mark).
+
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
@@ -659,11 +677,31 @@ pk.check("2.5", b_count, b_total)
 # %% [markdown]
 # ## Going further
 #
-# ### The induction in step 6
+# ### Checking the integration in line (6)
 #
-# After some coordinates are integrated, call what is left of $1_S\,P$ and $1_S\,Q$ by the names $g$
-# and $h$. The induction hypothesis is $g \le e^\varepsilon h$. Step 6 proved it, for every $d$,
-# before the first round. Now integrate over one more coordinate $y$, while the others stay fixed.
+# One more trusted rule says that integrating both sides keeps an inequality. Here it is with the
+# code's two densities, for $d = 1$ and a shift of $\mu$. The first integral is $\Pr[M(D) \in S]$,
+# and the last is $\Pr[M(D') \in S]$.
+
+# %%
+density = exp(-abs(y - mu) / b) / (2 * b)
+agrees = pk.match(from_code, density, "laplace on the answer μ", given=scale)
+line, inside = (y, -oo, oo), sp.Function("1_S", nonnegative=True)(y)
+on_D, on_other = inside * density.subs(mu, 0), inside * density
+pointwise = pk.prove(on_D <= exp(epsilon) * on_other, given=[abs(mu) <= Delta_f, scale, agrees])
+integrated = rules.integrate_pointwise(pointwise, line)
+on_sets = (
+    pk.Chain(Integral(on_D, line))
+    .le(Integral(exp(epsilon) * on_other, line), using=integrated, name=6)
+    .eq(exp(epsilon) * Integral(on_other, line), "take out the constant")
+)
+on_sets
+
+# %% [markdown]
+# For larger $d$, integrate over $y_1$, then $y_2$, and so on. After some rounds, call what is left
+# of $1_S\,P$ and $1_S\,Q$ by the names $g$ and $h$. We know that $g \le e^\varepsilon h$ before the
+# first round. The checker proves that one more round, over a coordinate $y$, keeps *the same*
+# factor.
 
 # %%
 g, h = sp.Function("g", nonnegative=True), sp.Function("h", nonnegative=True)
@@ -676,14 +714,100 @@ one_round = rules.integrate_pointwise(hypothesis, line, given=hypothesis)
 )
 
 # %% [markdown]
-# The result has the same form as the hypothesis, with one coordinate fewer. After $d$ rounds no
-# coordinate is left, and $g$ and $h$ are the two probabilities.
+# After $d$ rounds no coordinate is left, and $g$ and $h$ are the two probabilities. This induction
+# is our own argument: the checker proves only its step.
+
+# %% [markdown] tags=["theorem"]
+# ### Mass, mean and variance
 #
+# > **Lemma (Laplace distribution).** For $b > 0$, the density $P(y) = e^{-|y - \mu|/b}/(2b)$ has
+# > total mass 1, mean $\mu$ and variance $2b^2$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Move the centre to 0. The two halves of the curve are then mirror images.
+#
+# **Proof.** Shift $y$ by $\mu$, and write $P_0(y) = e^{-|y|/b}/(2b)$. For the mass,
+#
+# $$
+# \begin{aligned}
+# \textstyle\int P &= \textstyle\int_0^\infty e^{-y/b}/b\,dy && (1)\ \text{two equal halves} \\
+# &= 1 && (2)\ \text{integrate the exponential}
+# \end{aligned}
+# $$
+#
+# For the mean, the two halves of $y\,P_0(y)$ have opposite signs, and cancel.
+#
+# $$
+# \begin{aligned}
+# \textstyle\int y\,P &= \textstyle\int (y + \mu)\,P_0 && (3)\ \text{shift the centre} \\
+# &= \mu \textstyle\int P_0 = \mu && (4)\ \text{the halves cancel}
+# \end{aligned}
+# $$
+#
+# For the variance, integrate by parts twice. The boundary terms are 0 each time.
+#
+# $$
+# \begin{aligned}
+# \textstyle\int (y - \mu)^2 P &= \textstyle\int_0^\infty y^2 e^{-y/b}/b\,dy
+# && (5)\ \text{two equal halves} \\
+# &= \textstyle\int_0^\infty 2y\,e^{-y/b}\,dy && (6)\ \text{by parts} \\
+# &= \textstyle\int_0^\infty 2b\,e^{-y/b}\,dy && (7)\ \text{by parts} \\
+# &= 2b^2 && (8)\ \text{integrate the exponential}
+# \end{aligned}
+# $$
+#
+# These are the three values in the lemma. ∎
+
+# %%
+noise, right_half = density.subs(mu, 0), (y, 0, oo)
+(
+    pk.Chain(Integral(density, line), given=agrees)
+    .eq(Integral(exp(-y / b) / b, right_half), "two equal halves", name=1)
+    .eq(1, "integrate the exponential", name=2)
+)
+
+# %%
+(
+    pk.Chain(Integral(y * density, line), given=agrees)
+    .eq(Integral((y + mu) * noise, line), "shift the centre", name=3)
+    .eq(mu * Integral(noise, line), "the halves cancel", name=4)
+    .eq(mu)
+)
+
+# %%
+(
+    pk.Chain(Integral((y - mu) ** 2 * density, line), given=agrees)
+    .eq(Integral(y**2 * exp(-y / b) / b, right_half), "two equal halves", name=5)
+    .eq(Integral(2 * y * exp(-y / b), right_half), "by parts", name=6)
+    .eq(Integral(2 * b * exp(-y / b), right_half), "by parts", name=7)
+    .eq(2 * b**2, "integrate the exponential", name=8)
+)
+
+# %% [markdown]
+# So the release is unbiased. With $b = \Delta f/\varepsilon$, half the budget gives four times the
+# variance.
+
+# %% [markdown] tags=["theorem"]
 # ### The Lp norm never rises with p
 #
-# Take exponents $q \ge p$ and any $x \ne 0$. Multiplying $x$ by a positive number multiplies every
-# norm by that number, so we may assume that $\|x\|_p = 1$. The sizes $s_i = |x_i|$ then have $p$-th
-# powers that add up to 1, so none is above 1. A higher power makes such a number no larger.
+# > **Lemma (norms).** Let $\|x\|_p = (\sum_i |x_i|^p)^{1/p}$. If $1 \le p \le q$, then
+# > $\|x\|_q \le \|x\|_p$ for every vector $x$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Rescale so that no entry is above 1. A higher power makes such a number no larger.
+#
+# **Proof.** For $x = 0$ both norms are 0. Otherwise, multiplying $x$ by a positive number
+# multiplies both norms by that number, so we may assume that $\|x\|_p = 1$. The sizes $s_i = |x_i|$
+# then have $p$-th powers that add up to 1, so none is above 1.
+#
+# $$
+# \begin{aligned}
+# \textstyle\sum_i s_i^q &\le \textstyle\sum_i s_i^p && (1)\ \text{no size is above 1} \\
+# &= 1 && (2)\ \text{the rescaling}
+# \end{aligned}
+# $$
+#
+# Taking the $q$-th root gives $\|x\|_q \le 1 = \|x\|_p$. ∎
 
 # %%
 size = sp.IndexedBase("s", nonnegative=True)
@@ -691,13 +815,11 @@ smaller = pk.prove(size[i] ** q <= size[i] ** p, given=[size[i] <= 1, p <= q])
 p_sum, q_sum = Sum(size[i] ** p, coordinates), Sum(size[i] ** q, coordinates)
 (
     pk.Chain(q_sum, given=Eq(p_sum, 1))
-    .le(p_sum, using=rules.sum_pointwise(smaller, coordinates))
-    .eq(1, "the rescaling")
+    .le(p_sum, "no size is above 1", using=rules.sum_pointwise(smaller, coordinates), name=1)
+    .eq(1, "the rescaling", name=2)
 )
 
 # %% [markdown]
-# Taking the $q$-th root gives $\|x\|_q \le 1 = \|x\|_p$.
-#
 # ## Further reading
 #
 # - C. Dwork and A. Roth, *The Algorithmic Foundations of Differential Privacy*, 2014: this proof,

@@ -1,7 +1,9 @@
 """Lesson 2's proof is about the function that it shows."""
 
+import numpy as np
 import pytest
 import sympy as sp
+from scipy import stats
 
 import pckv_lib as pk
 from pckv_lib.theory.symbols import Delta_f, mu
@@ -19,9 +21,20 @@ def test_the_step_to_sets_has_the_code_s_densities_and_only_the_theorem_s_premis
 @pytest.mark.parametrize(
     "edit", [("sensitivity / epsilon", "sensitivity / (2 * epsilon)"), ("value +", "2 * value +")]
 )
-def test_too_little_noise_breaks_the_ratio(edit):
-    with pytest.raises(pk.ProofError, match="^False"):
+def test_too_little_noise_breaks_the_first_line(edit):
+    with pytest.raises(pk.ProofError, match=r"^False: \(1\), laplace on .*: the code gives"):
         run(2, until="bounded =", edit=edit)
+
+
+def test_the_later_lines_fall_with_the_first():
+    names = run(2, until="reached =")
+    names["line_1"].withdraw("line_1")
+    assert not any(names[step].proved for step in ("bounded", "line_6", "reached"))
+
+
+def test_the_numbers_of_the_mark_schemes():
+    assert round(stats.expon.cdf(1), 2) == 0.63
+    assert stats.dlaplace.pmf(0, np.log(2)) == pytest.approx(1 / 3)
 
 
 def test_one_draw_for_all_coordinates_has_no_joint_density():
