@@ -17,7 +17,7 @@ from .mechanisms.grr import GRR as GRR
 from .mechanisms.hashing.collision import Collision as Collision
 from .mechanisms.hashing.olh import OLH as OLH
 from .mechanisms.interface.key_value import KeyValueMechanism as KeyValueMechanism
-from .mechanisms.interface.key_value import TruncationWarning as TruncationWarning
+from .mechanisms.interface.mechanism import TruncationWarning as TruncationWarning
 from .mechanisms.interface.results import KVCounts as KVCounts
 from .mechanisms.interface.results import KVEstimate as KVEstimate
 from .mechanisms.laplace import Laplace as Laplace

@@ -1,6 +1,7 @@
 """Argument checks. Each returns the value in the form the library computes with, or raises."""
 
 import inspect
+import math
 import numbers
 from typing import Any
 
@@ -11,17 +12,21 @@ from pckv_lib._types import Floats, Ints, Rng
 
 MIN_EPSILON, MAX_EPSILON = 1e-6, 50.0
 MAX_USERS = 10**12  # counts pass through float64, which holds whole numbers up to 9e15
+_WHOLE = frozenset({int, np.int64})
+PLAIN = _WHOLE | {float, np.float64}  # these skip the slow tests, as a loop may check millions
 
 
 def number(name: str, value: Any) -> float:
     """A finite real number."""
+    if type(value) in PLAIN and -1e300 < value < 1e300:
+        return float(value)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a real number, got {value!r}")
     if isinstance(value, int) and value.bit_length() > 1000:
         raise ValueError(f"{name} must be below 1e300, got a number of {value.bit_length()} bits")
-    if not np.isfinite(float(value)):
+    if not math.isfinite(value):
         raise ValueError(f"{name} must be finite, got {value}")
     return float(value)
 
@@ -49,6 +54,8 @@ def probability(name: str, value: Any) -> float:
 
 def whole(name: str, value: Any, least: int = 1, most: int = MAX_USERS) -> int:
     """A whole number in [least, most]. 1e6 counts as one; 2.5 does not."""
+    if type(value) in _WHOLE and least <= value <= most:
+        return int(value)
     if number(name, value) % 1 or not least <= float(value) <= most:
         raise ValueError(f"{name} must be a whole number from {least} to {most:,}, got {value}")
     return int(value)
@@ -162,6 +169,8 @@ def generator(rng: Rng) -> np.random.Generator:
 
 def drawer(rng: Any) -> np.random.Generator:
     """`generator`, except that the stand-in of `pk.law` passes as it is."""
+    if type(rng) is np.random.Generator:
+        return rng
     return rng if hasattr(rng, "random") and not inspect.ismodule(rng) else generator(rng)
 
 

@@ -19,6 +19,9 @@ def compose(epsilon: float, k: int, delta: float = 0.0, method: str = "basic") -
     "basic" is kε and needs no slack. "advanced" is ε√(2k·ln(1/δ)) + kε(e^ε - 1), returned even
     where it is worse than basic. "optimal" is the least total that holds for every ε-DP mechanism
     (Kairouz, Oh and Viswanath 2015).
+
+    >>> [round(pk.compose(0.1, 100, 1e-5, how), 2) for how in ("basic", "advanced", "optimal")]
+    [10.0, 5.85, 4.31]
     """
     epsilon, k = check.epsilon(epsilon), check.whole("k", k)
     check.choice("method", method, METHODS)
@@ -50,6 +53,11 @@ class Budget:
 
     Sums are exact. The only slack is for the spends' own rounding: as floats, three tenths are a
     hair above 0.3. Once nothing remains, nothing more is accepted.
+
+    >>> budget = pk.Budget(1.0)
+    >>> count = pk.Laplace(budget.spend(0.25)).release(1200)
+    >>> budget
+    Budget(total=1, spent=0.25, remaining=0.75)
     """
 
     def __init__(self, total: float) -> None:

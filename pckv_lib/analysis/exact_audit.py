@@ -3,45 +3,30 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pckv_lib import _checks as check
 from pckv_lib import _display as display
 from pckv_lib import _memory as memory
 from pckv_lib._types import Floats
-from pckv_lib.analysis import domains
-from pckv_lib.analysis.outputs import brief
-from pckv_lib.analysis.own import is_built_in
 from pckv_lib.analysis.sampled_audit import named_inputs
-from pckv_lib.mechanisms.interface.mechanism import Mechanism
-from pckv_lib.mechanisms.interface.overrides import describes
+from pckv_lib.mechanisms.interface.key_value import KeyValueMechanism
+from pckv_lib.mechanisms.interface.mechanism import serves
 from pckv_lib.mechanisms.rivals.privkv import PrivKVM
+from pckv_lib.mechanisms.sampling import pair_sets
+from pckv_lib.theory.witness import Witness, brief
 
 _TIE = 1e-13  # rounding must not decide which of several equally bad cases is the witness
-_SMALLEST = 1e-280  # a product this small may have lost digits on its way
+MAX_INPUTS = 20_000
+MAX_REPORT_ENTRIES = 2 * 10**6  # reports × the entries of one report: this bounds the memory
+MAX_ENTRIES = 10**8  # the same × inputs: this bounds the time
 MAX_TRACED_INPUTS = 250
 MAX_DELTA_TERMS = 2 * 10**9  # inputs² × reports
-
-
-@dataclass(frozen=True, repr=False)
-class Witness:
-    """The worst case: a report, the two inputs it best tells apart, and its chance under each."""
-
-    input: Any
-    other: Any
-    report: Any
-    probability: float
-    other_probability: float
-
-    def __repr__(self) -> str:
-        return (
-            f"report {brief(self.report)} has probability {self.probability:.4g} for input "
-            f"{brief(self.input)}, and {self.other_probability:.4g} for {brief(self.other)}"
-        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,8 +88,13 @@ def audit(
 
     For key-value mechanisms an input is a list of (key, value) pairs, and `copies=2` lets a user
     of PCKV hold each key twice. The result is infinite if a report rules an input out.
+
+    >>> pk.audit([[0.75, 0.25], [0.25, 0.75]])
+    ε = 1.098612: report 0 has probability 0.75 for input 0, and 0.25 for 1
+    >>> round(pk.audit(pk.PCKVUE.from_split(1, 1, d=2, padding=3)).epsilon, 3)
+    1.093
     """
-    if isinstance(mechanism, PrivKVM) and describes(mechanism, "_only_round"):
+    if isinstance(mechanism, PrivKVM) and serves(mechanism, "_only_round"):
         mechanism = mechanism._only_round()
     copies = check.whole("copies", copies)
     if isinstance(mechanism, np.ndarray | list | tuple | pd.DataFrame):
@@ -114,9 +104,8 @@ def audit(
                 "to name its rows and columns, pass a DataFrame"
             )
         return _audit_matrix(mechanism)
-    tabled = describes(mechanism, "probability")
-    traceable = isinstance(mechanism, Mechanism) or describes(mechanism, "report")
-    if isinstance(mechanism, type) or not (tabled or traceable):
+    tabled = serves(mechanism, "probability")
+    if isinstance(mechanism, type) or not (tabled or hasattr(mechanism, "report")):
         raise TypeError(
             "mechanism must be a local mechanism such as GRR(1, 4), a channel matrix, or an object "
             "with a method report(input, rng) or probability(reports, input), "
@@ -124,23 +113,23 @@ def audit(
         )
     if copies != 1 and (inputs is not None or not hasattr(mechanism, "padding")):
         raise ValueError(f"copies must be 1 except for PCKV with no inputs given, got {copies}")
-    inputs = domains.every_input(mechanism, copies) if inputs is None else inputs
-    names, values = named_inputs(inputs, domains.MAX_INPUTS)
+    inputs = _every_input(mechanism, copies) if inputs is None else inputs
+    names, values = named_inputs(inputs, MAX_INPUTS)
     if not tabled:
         return _audit_code(mechanism.report, names, values)
-    every = domains.every_report(mechanism, reports, len(values))
+    every = _every_report(mechanism, reports, len(values))
     return _worst_case(partial(_from_table, mechanism, every, values), names, every)
 
 
 def _from_table(mechanism: Any, reports: Any, inputs: list[Any], index: int) -> Floats:
-    row = check.reals("the probabilities", mechanism.probability(reports, inputs[index]))
-    # Under the library's own mechanisms no report is impossible, so there a 0 is an underflow.
-    if np.any((row < _SMALLEST) & (is_built_in(mechanism.probability) | (row > 0))):
+    try:
+        with np.errstate(under="raise"):  # or a tiny chance would pass for an impossible report
+            return check.reals("the probabilities", mechanism.probability(reports, inputs[index]))
+    except FloatingPointError:
         raise ValueError(
-            f"mechanism must give every report a probability above {_SMALLEST:g}, or floating "
-            f"point loses it, but {mechanism!r} does not; audit it with a smaller d or ε"
-        )
-    return row
+            f"{mechanism!r} gives a report a probability below 1e-308, which floating point "
+            "loses; audit it with a smaller d or ε"
+        ) from None
 
 
 def _audit_code(report: Callable[..., Any], names: list[Any], inputs: list[Any]) -> Audit:
@@ -205,3 +194,32 @@ def _distribution(chances: ArrayLike, name: Any, reports: int) -> Floats:
             "and a channel matrix has a row (not a column) for each input"
         )
     return row
+
+
+def _every_input(m: Any, copies: int) -> list[Any]:
+    """The inputs that the mechanism lists; with `copies`, sets that hold a key that many times."""
+    if not hasattr(m, "inputs"):
+        raise TypeError(f"inputs must be listed for a {type(m).__name__}, which has no inputs()")
+    inputs = m.inputs() if copies == 1 else pair_sets(m.d, copies)
+    return _listed(m, map(list, inputs) if isinstance(m, KeyValueMechanism) else inputs, MAX_INPUTS)
+
+
+def _every_report(m: Any, reports: Any, inputs: int) -> NDArray[Any]:
+    """The `reports` given, or else those that the mechanism lists."""
+    if reports is None and not hasattr(m, "outputs"):
+        raise TypeError(f"reports must be listed for a {type(m).__name__}, which has no outputs()")
+    each = m.outputs() if reports is None else reports
+    if not np.iterable(each) or not (first := list(islice(each := iter(each), 1))):
+        raise ValueError(f"reports must list every report, got {reports!r}")
+    most = min(MAX_REPORT_ENTRIES, MAX_ENTRIES // inputs) // max(np.size(first[0]), 1)
+    return np.array(_listed(m, chain(first, each), most))
+
+
+def _listed(m: Any, items: Iterable[Any], most: int) -> list[Any]:
+    if len(listed := list(islice(items, most + 1))) > most:
+        raise ValueError(
+            f"mechanism is too large to enumerate: {m!r:.200}. The limits are {MAX_INPUTS:,} "
+            f"inputs, {MAX_REPORT_ENTRIES:,} entries in all reports, and {MAX_ENTRIES:,} for the "
+            "two multiplied; use a smaller d or padding, or audit_sampler"
+        )
+    return listed

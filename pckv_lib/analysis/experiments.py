@@ -1,9 +1,8 @@
-"""Running key-value mechanisms over a grid of settings, and scoring them against the truth."""
+"""Running mechanisms over a grid of settings, and scoring them against the truth."""
 
 import inspect
 import itertools
 import re
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from math import prod
@@ -11,16 +10,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
 from pckv_lib import _checks as check
+from pckv_lib import _memory as memory
 from pckv_lib._types import Rng
 from pckv_lib.analysis import own, scores
-from pckv_lib.data.kvdata import KVData, checked_data
+from pckv_lib.data.kvdata import KVData
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 from pckv_lib.mechanisms.rivals.kvue import KVUE
 from pckv_lib.mechanisms.rivals.privkv import PrivKVM
+from pckv_lib.mechanisms.sampling import lost_share
 
 Maker = Callable[..., Any]
 Row = dict[str, Any]
@@ -39,7 +41,7 @@ def paper_mechanisms() -> dict[str, Maker]:
 
 
 def run_experiment(
-    data: KVData | Callable[..., KVData],
+    data: KVData | ArrayLike | Callable[..., KVData | ArrayLike],
     mechanisms: Mapping[str, Maker] | Iterable[Maker],
     grid: Mapping[str, Any],
     repeats: int = 10,
@@ -51,23 +53,31 @@ def run_experiment(
 ) -> pd.DataFrame:
     """Run each mechanism `repeats` times at every combination of the values in `grid`.
 
-        pk.run_experiment(data, [pk.PCKVUE, pk.KVUE], {"epsilon": [1, 2], "padding": 2})
+    `data` is KVData, or each user's value in 0..d-1 for frequency oracles. There d is the largest
+    value plus 1, unless the grid gives it.
+
+    >>> values, grid = np.repeat(range(50), 100), {"epsilon": [1, 6]}
+    >>> results = pk.run_experiment(values, [pk.GRR, pk.OUE], grid, rng=0, progress=False)
+    >>> errors = results.pivot_table("frequency_mse", "epsilon", "mechanism")
+    >>> errors.idxmin(axis=1).to_dict()
+    {1: 'OUE', 6: 'GRR'}
 
     A mechanism is a class or a function that makes something with `report` and `estimate`, or
     with `collect(data, rng)`; a dict gives them names. Each receives those of the grid's settings,
     and the data's `d`, that it has arguments for. So does `data` if it is a function, once for
-    each setting that it takes. The setting `method` goes to the estimator. A warning names any
-    mechanism of yours that ignores ε, or a setting that varies.
+    each setting that it takes. The setting `method` goes to the estimator. A mechanism that would
+    run with another ε or setting than its rows show is refused.
 
     The result has one row for each run: `mechanism`, the settings, `n`, `d`, `repeat`, and for
-    both `frequency` and `mean`
+    `frequency` and, with KVData, `mean`
 
     - `…_mse`: the squared error, averaged over the `top` truly most frequent keys (default: all).
       Means are on [-1, 1], and keys that nobody holds have none to score;
     - `…_floor`: the same for the best single constant, chosen with the truth in hand;
-    - `…_theory`: the same as predicted for the unclipped estimator; NaN if there is no `predict`.
+    - `…_theory`: the same as predicted for the unclipped estimator; NaN if there is no formula.
 
     For each k in `precision`, `precision_k` is the share of the estimated top k that is right.
+    If a padding truncates sets, `pairs_lost` is the share of all pairs that each row loses.
     """
     makers, points = _named(mechanisms), _points(grid)
     repeats, rng = (
@@ -76,63 +86,41 @@ def run_experiment(
     )
     top = None if top is None else check.whole("top", top)
     ks = check.wholes("precision", _listed(precision), 1).tolist()
-    source = data if callable(data) else partial(checked_data, data)
+    source = data if callable(data) else lambda: data
     for_data = own.accepted(data, points[0]) if callable(data) else {}
 
-    populations: dict[str, KVData] = {}
-    applied: dict[str, set[str]] = {}
+    made: dict[str, Any] = {}
+    taken, losses = set(for_data), []
     work = []  # everything is built first, so that a bad setting is refused before any run
     for point in points:
         wanted = {name: point[name] for name in for_data}
-        if repr(wanted) not in populations:
-            populations[repr(wanted)] = _scorable(source(**wanted), point, ks)
-        population = populations[repr(wanted)]
+        if repr(wanted) not in made:
+            made[repr(wanted)] = source(**wanted)
+        population = _scorable(made[repr(wanted)], point, ks)
+        pairs = isinstance(population, KVData)
         settings = point | {"n": population.n, "d": population.d}
         for name, maker in makers.items():
             mechanism = _made(name, maker, settings)
-            collect, by_method = own.collector(mechanism, point.get("method"))
-            applied[name] = {*own.accepted(maker, point), *["method"] * by_method}
-            score = _scorer(mechanism, collect, population, top, ks)
+            collect, by_method = own.collector(mechanism, point.get("method"), pairs)
+            applied = {*own.accepted(maker, point), *["method"] * by_method}
+            _require_as_labelled(name, mechanism, {s: point[s] for s in point.keys() - applied})
+            taken |= applied
+            score = scores.scorer(mechanism, collect, population, top, ks)
             work.append(({"mechanism": name, **settings}, score))
-    _check_applied(points, for_data, applied, makers)
+            padding = getattr(mechanism, "padding", None)
+            losses.append(lost_share(population, padding) if isinstance(population, KVData) else 0)
+    if unused := [name for name in points[0] if name not in taken]:
+        raise ValueError(
+            f"grid has {unused[0]!r}, but neither data nor any mechanism takes such an argument"
+        )
 
     runs = itertools.product(work, range(repeats))
     with tqdm(
         runs, total=len(work) * repeats, unit="run", leave=False, disable=not progress
     ) as bar:
-        return pd.DataFrame([row | {"repeat": repeat} | score(rng) for (row, score), repeat in bar])
-
-
-def _scorer(
-    mechanism: Any, collect: own.Collect, data: KVData, top: int | None, ks: list[int]
-) -> Callable[[np.random.Generator], Row]:
-    """A function that runs the mechanism once and scores it."""
-    chosen = scores.scored_keys(data, top)
-    scored = {"frequency": chosen, "mean": chosen[data.frequency[chosen] > 0]}
-    truth = {what: getattr(data, what)[keys] for what, keys in scored.items()}
-    fixed = {f"{what}_floor": scores.constant_floor(truth[what]) for what in scored}
-    theory = mechanism.predict(data) if own.predicts(mechanism, "predict") else None
-    for what, keys in scored.items():
-        fixed[f"{what}_theory"] = getattr(theory, f"{what}_mse")[keys].mean() if theory else np.nan
-
-    def score(rng: np.random.Generator) -> Row:
-        estimate = collect(data, rng)
-        found = {what: np.asarray(getattr(estimate, what, None)) for what in scored}
-        if any(each.shape != (data.d,) for each in found.values()):
-            raise TypeError(
-                f"{type(mechanism).__name__} must estimate pk.KVEstimate(frequency, mean), each "
-                f"with one entry for each of d = {data.d} keys, got {estimate!r:.200}"
-            )
-        row = {
-            f"{what}_mse": np.mean((found[what][keys] - truth[what]) ** 2)
-            for what, keys in scored.items()
-        }
-        for k in ks:
-            top_k = scores.most_frequent(found["frequency"], k, rng)
-            row[f"precision_{k}"] = scores.top_precision(data.frequency, top_k)
-        return row | fixed
-
-    return score
+        rows = [row | {"repeat": repeat} | score(rng) for (row, score), repeat in bar]
+    results = pd.DataFrame(rows)
+    return results.assign(pairs_lost=np.repeat(losses, repeats)) if any(losses) else results
 
 
 def _listed(values: Any) -> list[Any]:
@@ -161,11 +149,8 @@ def _named(mechanisms: Any) -> dict[str, Maker]:
 
 
 def _name(maker: Any) -> str:
-    return re.sub("PCKV(?=UE|GRR)", "PCKV-", getattr(_bare(maker), "__name__", ""))
-
-
-def _bare(maker: Any) -> Any:
-    return getattr(maker, "func", maker)
+    bare = getattr(maker, "func", maker)
+    return re.sub("PCKV(?=UE|GRR)", "PCKV-", getattr(bare, "__name__", ""))
 
 
 def _points(grid: Any) -> list[Row]:
@@ -182,31 +167,25 @@ def _points(grid: Any) -> list[Row]:
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
 
 
-def _check_applied(
-    points: list[Row], for_data: Row, applied: dict[str, set[str]], makers: dict[str, Maker]
-) -> None:
-    """Every row is labelled with every setting, so say where one was not applied."""
-    for setting in points[0]:
-        ignoring = [name for name, taken in applied.items() if setting not in taken]
-        if not ignoring or (setting in for_data and setting != "epsilon"):
-            continue
-        if len(ignoring) == len(applied) and setting not in for_data:
+def _require_as_labelled(name: str, mechanism: Any, ignored: Row) -> None:
+    """Every row shows every setting. One may mean nothing to a mechanism, as padding to KVUE."""
+    for setting, value in ignored.items():
+        used: Any = getattr(mechanism, setting, value)
+        if setting == "epsilon" or not np.array_equal(used, value):
             raise ValueError(
-                f"grid has {setting!r}, but neither data nor any mechanism takes such an argument"
-            )
-        if setting != "method":  # ours spell their arguments rightly: KVUE just has no padding
-            ignoring = [name for name in ignoring if not own.is_built_in(_bare(makers[name]))]
-        varies = len({repr(point[setting]) for point in points}) > 1
-        if ignoring and (varies or setting == "epsilon"):
-            warnings.warn(
-                f"{setting!r} is not applied to {', '.join(map(str, ignoring))}, for want of "
-                "an argument of that name, although the rows are labelled with it",
-                stacklevel=3,
+                f"the rows of {name} would show {setting} = {value!r}, but it has no argument of "
+                f"that name and would run with its own; give it an argument `{setting}`"
             )
 
 
-def _scorable(data: Any, point: Row, ks: list[int]) -> KVData:
-    if checked_data(data).n_pairs == 0:
+def _scorable(data: Any, point: Row, ks: list[int]) -> KVData | scores.Values:
+    if not isinstance(data, KVData):
+        what = "data, unless it is KVData,"
+        values = check.per_user(what, check.wholes(what, data))
+        d = max(int(values.max()) + 1, check.whole("d", point.get("d", 1)))
+        memory.require(32 * d, f"counts for values up to {d - 1:,}", "number the values from 0")
+        data = scores.Values(values, len(values), d, np.bincount(values, minlength=d) / len(values))
+    elif data.n_pairs == 0:
         raise ValueError("data must hold at least one pair, or there is no mean to score")
     for name in ("n", "d"):
         if point.get(name, getattr(data, name)) != getattr(data, name):

@@ -1,6 +1,5 @@
 """Reading what a sampler returns: numbers, rows of numbers, or anything hashable."""
 
-import reprlib
 from collections.abc import Hashable
 from contextlib import suppress
 from numbers import Real
@@ -99,14 +98,3 @@ def hashable(output: Any) -> Any:
     if isinstance(output, tuple | list | set | dict):
         return tuple(map(hashable, output.items() if isinstance(output, dict) else output))
     return output
-
-
-def brief(value: Any) -> str:
-    """An input or report on one short line."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, str):
-        return value
-    short = reprlib.Repr()
-    short.maxlist = short.maxtuple = 20
-    return " ".join(short.repr(value).split())

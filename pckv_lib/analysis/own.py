@@ -9,45 +9,42 @@ import numpy as np
 
 from pckv_lib.data.kvdata import KVData
 from pckv_lib.mechanisms.interface.key_value import KeyValueMechanism, each_set
-from pckv_lib.mechanisms.interface.mechanism import Mechanism, one_by_one
-from pckv_lib.mechanisms.interface.overrides import describes
-from pckv_lib.mechanisms.interface.results import KVEstimate
+from pckv_lib.mechanisms.interface.mechanism import Mechanism, one_by_one, serves
+from pckv_lib.mechanisms.oracle import FrequencyOracle
 
-Collect = Callable[..., KVEstimate]
-
-
-def is_built_in(method: Any) -> bool:
-    """Whether the library wrote this method."""
-    return str(getattr(method, "__module__", "")).startswith("pckv_lib.mechanisms.")
+Collect = Callable[..., Any]
 
 
 def predicts(m: Any, formula: str) -> bool:
     """Whether the mechanism has this formula for its error, and has changed nothing under it."""
-    steps = (getattr(m, name, None) for name in ("aggregate", "simulate", "estimate", "collect"))
-    return describes(m, formula) and (
-        not is_built_in(getattr(m, formula)) or all(map(is_built_in, filter(None, steps)))
-    )
+    kind = type(m)
+    if getattr(kind, formula, None) is FrequencyOracle.variance and (
+        kind.estimate is not FrequencyOracle.estimate
+    ):
+        return False  # that is the variance of one estimator, and this oracle came with another
+    return serves(m, formula, "aggregate", "simulate", "estimate", "collect")
 
 
-def collector(m: Any, method: str | None = None) -> tuple[Collect, bool]:
-    """`collect(data, rng)` for any key-value mechanism, and whether it applies `method`."""
-    whole, parts = hasattr(m, "collect"), describes(m, "report") and hasattr(m, "estimate")
-    if not (isinstance(m, KeyValueMechanism) if isinstance(m, Mechanism) else whole or parts):
+def collector(m: Any, method: str | None = None, pairs: bool = True) -> tuple[Collect, bool]:
+    """`collect(data, rng)` for users who hold `pairs` or one value, and if it applies `method`."""
+    whole, parts = hasattr(m, "collect"), hasattr(m, "report") and hasattr(m, "estimate")
+    if not (whole or parts) or isinstance(m, FrequencyOracle if pairs else KeyValueMechanism):
         raise TypeError(
-            "a mechanism must be for key-value data, with report(pairs, rng) and "
-            f"estimate(reports), or with collect(data, rng); got {m!r}"
+            f"a mechanism must be for {'key-value data' if pairs else 'one value'}, as data is, "
+            f"with report(x, rng) and estimate(reports), or with collect(data, rng); got {m!r}"
         )
 
-    def by_steps(data: KVData, rng: np.random.Generator, **how: str) -> KVEstimate:
-        if isinstance(m, KeyValueMechanism):
-            return m.estimate(m.simulate(data, rng), **how)
-        reports = one_by_one(m, each_set(data), data.n, rng)
+    def by_steps(data: Any, rng: np.random.Generator, **how: str) -> Any:
+        if isinstance(data, KVData):
+            reports = one_by_one(m, each_set(data), data.n, rng)
+        else:
+            reports = one_by_one(m, map(int, data), len(data), rng)
         return m.estimate(m.aggregate(reports) if hasattr(m, "aggregate") else reports, **how)
 
-    # An inherited `collect` only hands the method on, so there `estimate` decides.
-    stepwise = not whole or (isinstance(m, KeyValueMechanism) and is_built_in(m.collect))
-    how = accepted(m.estimate if stepwise else m.collect, {"method": method}) if method else {}
-    return partial(by_steps if stepwise else m.collect, **how), bool(how)
+    # The inherited `collect` only hands the method on, so there `estimate` decides.
+    hands_on = not whole or getattr(type(m), "collect", None) is Mechanism.collect
+    how = accepted(m.estimate if hands_on else m.collect, {"method": method}) if method else {}
+    return partial(m.collect if whole else by_steps, **how), bool(how)
 
 
 def accepted(function: Callable[..., Any], settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Choosing PCKV's padding length from private reports of set sizes."""
 
 import inspect
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -87,6 +86,11 @@ def choose_padding(
 
     `mechanism(epsilon, d, padding)` may be your own, if it samples one slot of a padded set as
     PCKV does. Unless it has a `frequency_variance`, its variance is measured on made-up users.
+
+    >>> choice = pk.choose_padding(pk.datasets.diagnoses(), epsilon=2, rng=0)
+    >>> choice.asked, choice.remaining.n
+    (1755, 15794)
+    >>> found = choice.mechanism.collect(choice.remaining, rng=1)
     """
     data, rng = checked_data(data), check.generator(rng)
     cap = min(check.whole("cap", cap, most=MAX_CAP), data.d)
@@ -138,7 +142,7 @@ def forecast(
     made = [mechanism(oracle.epsilon, d, padding) for padding in paddings.tolist()]
     if not own.predicts(made[0], "frequency_variance"):
         variance = _measured_variance(made, shares, d, check.generator(rng)) / n
-    elif isinstance(made[0], PCKV) and own.is_built_in(made[0].frequency_variance):
+    elif type(made[0]).frequency_variance is PCKV.frequency_variance:
         variance = np.array(list(map(frequency_variance, made, [n] * len(made), w, w2)))
     else:
         held = zip(made, np.minimum(paddings * w, 1), strict=True)
@@ -164,10 +168,9 @@ def _measured_variance(made: list[Any], shares: Floats, d: int, rng: np.random.G
     )
     variance = runs.var(axis=1, ddof=1).mean(axis=1)
     if runs.min() >= 0 and variance.max() > pilot.frequency.mean() ** 2 / 4:
-        warnings.warn(
+        raise ValueError(
             "the mechanism seems to clip its frequencies, which hides their variance and favours "
-            'long paddings; let estimate(counts, method="baseline") return them unclipped',
-            stacklevel=4,
+            'long paddings; let estimate(counts, method="baseline") return them unclipped'
         )
     paddings = np.arange(1, len(made) + 1)
     logs = np.interp(np.log(paddings), np.log(stops), np.log(variance + 1e-300))

@@ -18,8 +18,6 @@ from pckv_lib.mechanisms.pckv import PCKV
 from pckv_lib.mechanisms.pckv_grr import PCKVGRR
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
 
-__all__ = ["Option", "Plan", "plan"]
-
 
 @dataclass(frozen=True)
 class Option:
@@ -68,24 +66,28 @@ def plan(
     error: float,
     epsilon: float,
     d: int,
-    padding: int = 1,
+    padding: int | None = None,
     *,
     of: str = "frequency",
     frequency: float | None = None,
     confidence: float = 0.95,
     max_bits: int | None = None,
-    collision: bool = False,
+    collision: bool = True,
 ) -> Plan:
     """What it takes to get one key's estimate within `error` of the truth, with this confidence.
 
     `of` is "frequency", or "mean" with `error` on the scale from -1 to 1. `frequency` is the key's.
     A plan for a frequency covers the worst case if it is left out; a plan for a mean needs it, and
-    covers the worst mean. Mechanisms whose reports exceed `max_bits` are not chosen. PCKV-UE and
-    PCKV-GRR are weighed, and with `collision=True` so is Collision.
+    covers the worst mean. Mechanisms whose reports exceed `max_bits` are not chosen. PCKV-UE,
+    PCKV-GRR and Collision are weighed. `collision=False` keeps to the two that have `intervals`.
+
+    >>> found = pk.plan(0.01, epsilon=1, d=1000, padding=8)
+    >>> found.name, found.bits
+    ('Collision', 38)
 
     The plan starts from the variance and the normal curve, and adds users until the counts' tails
-    agree. It assumes that no set is longer than `padding`: longer sets add a bias that no number
-    of users removes.
+    agree. It assumes that no set is longer than `padding`, or than 1 if none is given: longer sets
+    add a bias that no number of users removes.
     """
     largest = 2 if check.choice("of", of, ("frequency", "mean")) == "mean" else 1
     if not 1e-9 <= check.number("error", error) < largest:

@@ -15,8 +15,9 @@ from pckv_lib import _memory as memory
 from pckv_lib._types import Rng
 from pckv_lib.analysis.event_search import best_event
 from pckv_lib.analysis.events import Event, Rows
-from pckv_lib.analysis.outputs import BadOutputs, Reader, brief, hashable
+from pckv_lib.analysis.outputs import BadOutputs, Reader, hashable
 from pckv_lib.mechanisms.inference.tails import chance_between
+from pckv_lib.theory.witness import brief
 
 Sampler = Callable[[Any, int, np.random.Generator], ArrayLike]
 MAX_INPUTS = 100  # every ordered pair of them is examined
@@ -85,7 +86,6 @@ def audit_sampler(
     With `epsilon`, `sample` is the function that `pk.verify` takes: `report(x, epsilon, rng)`,
     which makes one output. A mechanism needs no `epsilon`, and has `inputs` of its own.
 
-    >>> import pckv_lib as pk
     >>> def thin(count, epsilon, rng):
     ...     return count + rng.laplace(0, 0.5 / epsilon)
     >>> 1 < pk.audit_sampler(thin, [0, 1], epsilon=1, rng=0).epsilon_lower < 2

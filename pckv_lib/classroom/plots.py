@@ -22,22 +22,23 @@ __all__ = ["plot_errors", "plot_precision"]
 FLOOR: dict = {"color": style.GREY, "lw": 4, "alpha": 0.45, "label": "floor: best constant"}
 ERRORS = {"frequency": "MSE of frequency (share²)", "mean": "MSE of mean (on −1 to 1)"}
 AXES = {"epsilon": "privacy budget ε", "d": "number of keys d", "n": "number of users n"}
-_FAMILIES = {name: name for name in ("PCKV-UE", "PCKV-GRR", "Collision", "KVUE")} | {
-    "PrivKV": "PrivKVM"
-}
+_OURS = ("PCKV-UE", "PCKV-GRR", "Collision", "KVUE", "GRR", "SUE", "OUE", "OLH")
+_FAMILIES = {name: name for name in _OURS} | {"PrivKV": "PrivKVM"}
 _VARIANTS = (("v", (0, (5, 1)), 0.55), ("D", (0, (1, 1)), 1.45), ("*", (0, (3, 1, 1, 1)), 0.25))
 _SPARE = (style.ORANGE, style.OLIVE, style.SKY, style.WINE, style.BLACK)
 
 
 def plot_errors(results: pd.DataFrame, x: str = "epsilon", theory: bool = True) -> Picture:
-    """The MSE of frequencies and of means against the setting `x`, with their floors.
+    """The MSE of frequencies, and of means if there are any, against the setting `x`, with floors.
 
     Theory, where a mechanism has one, is a thin line. It is for the unclipped estimator, and is
     left to run off the top where clipping has taken over.
     """
-    runs = _checked(results, x, [f"{what}_{part}" for what in ERRORS for part in ("mse", "floor")])
+    runs = _checked(results, x, ["frequency_mse", "frequency_floor"])
+    errors = {what: label for what, label in ERRORS.items() if f"{what}_floor" in runs}
     fig = style.figure(4.0)
-    for ax, (what, label) in zip(fig.subplots(1, 2), ERRORS.items(), strict=True):
+    axes = fig.subplots(1, len(errors), squeeze=False)[0]
+    for ax, (what, label) in zip(axes, errors.items(), strict=True):
         _curves(ax, runs, x, f"{what}_mse")
         floor = runs.groupby("_x")[f"{what}_floor"].mean()
         ax.plot(floor, zorder=1, marker="_" if len(floor) == 1 else "", markersize=40, **FLOOR)
@@ -46,7 +47,8 @@ def plot_errors(results: pd.DataFrame, x: str = "epsilon", theory: bool = True) 
         ax.set(ylim=(shown.min() / 2, shown.max() * 3), yscale="log", ylabel=label)
         if theory and f"{what}_theory" in runs:
             _theory(ax, runs, f"{what}_theory")
-    return Picture(fig, _alt("Mean squared error of frequencies and of means", runs, x))
+    of_means = " and of means" if "mean" in errors else ""
+    return Picture(fig, _alt(f"Mean squared error of frequencies{of_means}", runs, x))
 
 
 def plot_precision(results: pd.DataFrame, x: str = "d") -> Picture:
@@ -65,10 +67,15 @@ def plot_precision(results: pd.DataFrame, x: str = "d") -> Picture:
 
 def looks(names: Iterable[Any]) -> dict[Any, dict[str, Any]]:
     """Keywords for `Axes.plot`. Variants of one mechanism get shades of its colour."""
-    found, seen, spare = {}, Counter[str](), cycle(zip(_SPARE, "Dov<>", strict=True))
+    families = {
+        name: next((own for start, own in _FAMILIES.items() if str(name).startswith(start)), "")
+        for name in names
+    }
+    taken = {style.colour(family) for family in families.values() if family}
+    spare = cycle(pair for pair in zip(_SPARE, "Dov<>", strict=True) if pair[0] not in taken)
+    found, seen = {}, Counter[str]()
     look: dict[str, Any]
-    for name in names:
-        family = next((own for start, own in _FAMILIES.items() if str(name).startswith(start)), "")
+    for name, family in families.items():
         if not family:
             look = dict(zip(("color", "marker"), next(spare), strict=True))
         elif not seen[family]:

@@ -31,6 +31,12 @@ class Gaussian(AddedNoise):
 
     Precondition: `sensitivity` bounds the L2 distance between the answers on any two neighbouring
     tables. For k releases within the one budget, multiply it by √k.
+
+    >>> m = pk.Gaussian(epsilon=1, delta=1e-5)
+    >>> round(m.scale, 2)
+    3.73
+    >>> m.release([1200, 800], rng=0).round()
+    array([1200.,  800.])
     """
 
     epsilon: float
@@ -61,6 +67,9 @@ class Gaussian(AddedNoise):
 
     def _noisy(self, value: Floats, rng: np.random.Generator) -> Floats:
         return gaussian(value, self.scale, rng)
+
+    def _one_draw(self, rng: np.random.Generator) -> float:
+        return rng.normal(0.0, self.scale)
 
     def _repr_html_(self) -> str:
         facts = {"ε": self.epsilon, "δ": self.delta, "L2 sensitivity": self.sensitivity}

@@ -21,6 +21,12 @@ class Laplace(AddedNoise):
 
     Precondition: `sensitivity` bounds the L1 distance between the answers on any two neighbouring
     tables, over all coordinates together. Each call of `release` spends `epsilon` again.
+
+    >>> m = pk.Laplace(epsilon=0.5, sensitivity=2)
+    >>> m.scale, m.variance
+    (4.0, 32.0)
+    >>> round(m.release(1200, rng=0))
+    1201
     """
 
     epsilon: float
@@ -38,6 +44,9 @@ class Laplace(AddedNoise):
 
     def _noisy(self, value: Floats, rng: np.random.Generator) -> Floats:
         return laplace(value, self.epsilon, self.sensitivity, rng)
+
+    def _one_draw(self, rng: np.random.Generator) -> float:
+        return rng.laplace(0.0, self.scale)
 
     def _repr_html_(self) -> str:
         facts = {"ε": self.epsilon, "sensitivity": self.sensitivity, "scale": self.scale}

@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pckv_lib import _checks as check
+from pckv_lib import _draws as draws
+from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints, Pairs, Rng
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk import pair_draws
-from pckv_lib.mechanisms.interface.overrides import formula
+from pckv_lib.mechanisms.bulk import flip_signs, other_than
+from pckv_lib.mechanisms.interface.mechanism import formula
 from pckv_lib.mechanisms.interface.results import KVCounts
 from pckv_lib.mechanisms.pckv import PCKV
-from pckv_lib.mechanisms.sampling import sample_distribution, sample_pair
+from pckv_lib.mechanisms.sampling import sample_distribution, sample_in_chunks, sample_pair
 
 
 def pckv_grr(
@@ -31,6 +33,14 @@ class PCKVGRR(PCKV):
     """PCKV whose report is one pair: a key among d + ℓ, and a sign.
 
     `allocation` is "naive", "tight" or "optimized"; `from_split` takes any other.
+
+    >>> data = pk.datasets.diagnoses()
+    >>> m = pk.PCKVGRR(epsilon=4, d=data.d, padding=10)
+    >>> reports = m.perturb(data, rng=0)
+    >>> reports.shape
+    (17549, 2)
+    >>> bool(abs(m.estimate(m.aggregate(reports)).frequency - data.frequency).max() < 0.06)
+    True
     """
 
     @property
@@ -41,7 +51,7 @@ class PCKVGRR(PCKV):
     @property
     def b(self) -> float:
         """The chance that a given other key is the one reported."""
-        return 1 / (exp(self.epsilon_key) + (self.d + self.padding - 1))
+        return (1 - self.a) / (self.d + self.padding - 1)
 
     @property
     def epsilon(self) -> float:  # type: ignore[override]
@@ -72,7 +82,8 @@ class PCKVGRR(PCKV):
         sampled = sample_distribution(self._pairs(pairs, repeats=True), self.d, self.padding)
         plus, minus = (chance[keys] for chance in sampled)
         same, opposite = np.where(signs == 1, plus, minus), np.where(signs == 1, minus, plus)
-        return self.a * (self.p * same + self._flip * opposite) + (1 - plus - minus) * self.b / 2
+        if_kept = self.p * same + (1 - self.p) * opposite
+        return self.a * if_kept + (1 - plus - minus) * self.b / 2
 
     def outputs(self) -> Iterator[tuple[int, int]]:
         """Every possible report."""
@@ -95,8 +106,16 @@ class PCKVGRR(PCKV):
         return keys, signs
 
     def _perturb(self, data: KVData, rng: np.random.Generator) -> np.ndarray:
-        return pair_draws.grr_reports(self, self._flip, data, rng)
+        memory.require_reports(data.n, 16)
+        reports = np.empty((data.n, 2), dtype=np.int64)
+        for users, keys, signs in sample_in_chunks(data, self.padding, rng, width=8):
+            lie, fair = rng.random(len(keys)) < 1 - self.a, rng.choice([-1, 1], len(keys))
+            reports[users, 0] = np.where(lie, other_than(keys, self.d + self.padding, rng), keys)
+            reports[users, 1] = np.where(lie, fair, flip_signs(signs, 1 - self.p, rng))
+        return reports
 
-    def _simulate(self, data: KVData, rng: np.random.Generator) -> KVCounts:
-        plus, minus = pair_draws.sign_counts(self, self._flip, data, rng, one_key=True)
-        return KVCounts(data.n, plus, minus, source=self)
+    def _strays(self, n: int, sampled: Ints, kept: Ints, rng: np.random.Generator) -> Ints:
+        d = self.d  # a lie names one key, so the keys' counts are not independent
+        from_dummies = draws.binomial(n - sampled.sum(), d * self.b, rng)
+        moved = draws.binomial(sampled - kept, (d - 1) / (d + self.padding - 1), rng)
+        return draws.multinomial(from_dummies, np.ones(d), rng) + draws.scatter(moved, rng)

@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pckv_lib import _checks as check
+from pckv_lib import _draws as draws
+from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints, Pairs, Rng
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk import pair_draws
-from pckv_lib.mechanisms.interface.overrides import formula
+from pckv_lib.mechanisms.bulk import coins, column_sums, flip_signs
+from pckv_lib.mechanisms.interface.mechanism import formula
 from pckv_lib.mechanisms.interface.results import KVCounts
 from pckv_lib.mechanisms.pckv import PCKV
-from pckv_lib.mechanisms.sampling import sample_distribution, sample_pair
+from pckv_lib.mechanisms.sampling import sample_distribution, sample_in_chunks, sample_pair
 
 
 def pckv_ue(
@@ -31,6 +33,14 @@ class PCKVUE(PCKV):
     """PCKV whose report is a vector of d + ℓ independent entries, each +1, -1 or 0.
 
     `allocation` is "naive", "tight" or "optimized"; `from_split` takes any other.
+
+    >>> m = pk.PCKVUE(epsilon=2, d=3, padding=2)
+    >>> m.report([(0, 1.0), (2, -0.5)], rng=1).shape
+    (5,)
+    >>> data = pk.KVData.from_pairs([0, 0, 1], [0, 1, 2], [1, 1, -1]).resample(10**7, rng=0)
+    >>> found = m.collect(data, rng=0)
+    >>> found.frequency.round(1), found.mean.round(1)
+    (array([0.5, 0.5, 0.5]), array([ 1.,  1., -1.]))
     """
 
     @property
@@ -65,7 +75,7 @@ class PCKVUE(PCKV):
         """The chance of each row of `reports` from a user who holds these (key, value) pairs."""
         y = self._rows(reports).astype(np.int8)
         plus, minus = sample_distribution(self._pairs(pairs, repeats=True), self.d, self.padding)
-        a, b, p, flip = self.a, self.b, self.p, self._flip
+        a, b, p, flip = self.a, self.b, self.p, 1 - self.p
         unsampled = np.where(y == 0, 1 - b, b / 2)
         sampled = np.select(  # the chance that this position is sampled and then shows y
             [y == 1, y == -1],
@@ -82,16 +92,27 @@ class PCKVUE(PCKV):
     def aggregate(self, reports: ArrayLike) -> KVCounts:
         """The collector's side: count the signs at each real position."""
         rows = self._rows(reports)
-        plus, minus = pair_draws.sign_sums(rows[:, : self.d])
-        return KVCounts(len(rows), plus, minus, source=self)
+        sums = np.zeros((2, self.d), dtype=np.int64)
+        for users in memory.chunks(len(rows), self.d):
+            real = rows[users, : self.d]
+            sums += column_sums(real > 0), column_sums(real < 0)
+        return KVCounts(len(rows), sums[0], sums[1], source=self)
 
     def _rows(self, reports: ArrayLike) -> np.ndarray:
         rows = check.small_wholes("reports", reports, -1, 1)
         return check.per_user("reports", rows, self.d + self.padding)
 
     def _perturb(self, data: KVData, rng: np.random.Generator) -> np.ndarray:
-        return pair_draws.ue_reports(self, self._flip, data, rng)
+        width = self.d + self.padding
+        memory.require_reports(data.n, width)
+        reports = np.empty((data.n, width), dtype=np.int8)
+        for users, keys, signs in sample_in_chunks(data, self.padding, rng, width):
+            shape = (len(keys), width)
+            rows = coins(self.b, shape, rng) * (2 * coins(0.5, shape, rng).view(np.int8) - 1)
+            kept = rng.random(len(keys)) < self.a
+            rows[np.arange(len(keys)), keys] = kept * flip_signs(signs, 1 - self.p, rng)
+            reports[users] = rows
+        return reports
 
-    def _simulate(self, data: KVData, rng: np.random.Generator) -> KVCounts:
-        plus, minus = pair_draws.sign_counts(self, self._flip, data, rng, one_key=False)
-        return KVCounts(data.n, plus, minus, source=self)
+    def _strays(self, n: int, sampled: Ints, kept: Ints, rng: np.random.Generator) -> Ints:
+        return draws.binomial(n - sampled, self.b, rng)

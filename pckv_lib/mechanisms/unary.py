@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pckv_lib import _checks as check
+from pckv_lib import _draws as draws
+from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints, Rng
-from pckv_lib.mechanisms.bulk import oracle_draws
-from pckv_lib.mechanisms.bulk.sums import column_sums
-from pckv_lib.mechanisms.interface.overrides import formula
+from pckv_lib.mechanisms.bulk import coins, column_sums
+from pckv_lib.mechanisms.interface.mechanism import formula
 from pckv_lib.mechanisms.oracle import Counts, FrequencyOracle
 
 
@@ -27,6 +28,10 @@ class UE(FrequencyOracle):
     """Report d independent bits: the user's own is 1 with probability p, each other with q.
 
     It costs ε = ln(p(1 - q)/(q(1 - p))). Precondition: 0 < q < p < 1.
+
+    >>> m = pk.UE(p=0.75, q=0.25, d=4)
+    >>> round(m.epsilon, 3), m.report(1, rng=0)
+    (2.197, array([0, 1, 1, 1]))
     """
 
     epsilon: float
@@ -51,7 +56,7 @@ class UE(FrequencyOracle):
     def probability(self, reports: ArrayLike, value: int) -> Floats:
         """The chance of each row of `reports` from a user who holds `value`."""
         bits, own = self._bits(reports), np.arange(self.d) == self._value(value)
-        one, zero = np.where(own, self.p, self.q), np.where(own, self._miss, 1 - self.q)
+        one, zero = np.where(own, self.p, self.q), np.where(own, 1 - self.p, 1 - self.q)
         return np.where(bits, one, zero).prod(axis=1)
 
     def outputs(self) -> Iterator[tuple[int, ...]]:
@@ -68,24 +73,49 @@ class UE(FrequencyOracle):
         return check.per_user("reports", check.small_wholes("reports", reports, 0, 1), self.d)
 
     def _perturb(self, values: Ints, rng: np.random.Generator) -> np.ndarray:
-        return oracle_draws.unary_reports(values, self._miss, self.q, self.d, rng)
+        memory.require_reports(len(values), self.d)
+        reports = np.empty((len(values), self.d), dtype=np.uint8)
+        for users in memory.chunks(*reports.shape):
+            own = values[users]
+            bits = coins(self.q, (len(own), self.d), rng, out=reports[users].view(np.bool_))
+            own_bits = np.arange(0, bits.size, self.d) + own
+            bits.reshape(-1)[own_bits] = rng.random(len(own)) >= 1 - self.p  # set or cleared
+        return reports
 
-    def _simulate(self, holders: Ints, rng: np.random.Generator) -> Ints:
-        return oracle_draws.unary_support(holders, self._miss, self.q, rng)
+    def _simulate_support(self, holders: Ints, rng: np.random.Generator) -> Ints:
+        return independent_support(holders, self.p, self.q, rng)
 
 
 class SUE(UE):
-    """Symmetric unary encoding: every bit flips with probability q = 1/(e^(ε/2) + 1)."""
+    """Symmetric unary encoding: every bit flips with probability q = 1/(e^(ε/2) + 1).
+
+    >>> m = pk.SUE(epsilon=2 * np.log(3), d=4)
+    >>> round(m.p, 2), round(m.q, 2)
+    (0.75, 0.25)
+    """
 
     def __init__(self, epsilon: float, d: int) -> None:
         epsilon, d = check.epsilon(epsilon), check.whole("d", d, least=2)
         q = 1 / (exp(epsilon / 2) + 1)
-        self._set(epsilon=epsilon, d=d, p=1 - q, q=q, _miss=q)
+        self._set(epsilon=epsilon, d=d, p=1 - q, q=q)
 
 
 class OUE(UE):
-    """Optimised unary encoding: p = 1/2 and q = 1/(e^ε + 1), the least variance for rare values."""
+    """Optimised unary encoding: p = 1/2 and q = 1/(e^ε + 1), the least variance for rare values.
+
+    >>> m = pk.OUE(epsilon=np.log(3), d=2)
+    >>> m.p, round(m.q, 2)
+    (0.5, 0.25)
+    >>> m.collect([0] * 80_000 + [1] * 20_000, rng=0).round(1)
+    array([0.8, 0.2])
+    """
 
     def __init__(self, epsilon: float, d: int) -> None:
         epsilon, d = check.epsilon(epsilon), check.whole("d", d, least=2)
         self._set(epsilon=epsilon, d=d, p=0.5, q=1 / (exp(epsilon) + 1))
+
+
+def independent_support(holders: Ints, p: float, q: float, rng: np.random.Generator) -> Ints:
+    """How many reports support each value, if each does so by a coin of its own."""
+    from_holders = holders - draws.binomial(holders, 1 - p, rng)
+    return from_holders + draws.binomial(holders.sum() - holders, q, rng)

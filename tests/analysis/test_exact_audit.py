@@ -17,13 +17,26 @@ SPLITS = [(1, 1), (0.5, 2), (2, 0.5)]
 MAKERS = [pk.GRR, pk.SUE, pk.OUE, pk.PCKVUE, pk.PCKVGRR, pk.KVUE]
 
 
-@pytest.mark.parametrize("epsilon", [1e-6, 0.1, 1, 6, 37, 50])
+@pytest.mark.parametrize("epsilon", [1e-6, 0.1, 1, 6, 20])
 @pytest.mark.parametrize("make", MAKERS)
-def test_each_mechanism_spends_its_budget_over_the_whole_range(make, epsilon):
+def test_each_mechanism_spends_its_budget_while_floats_hold_its_chances(make, epsilon):
     assert pk.audit(make(epsilon, 3)).epsilon == approx(epsilon, rel=1e-7)
 
 
-@pytest.mark.parametrize("split", [*SPLITS, (0.3, 3), (1e-6, 50), (50, 1e-6), (50, 50)])
+@pytest.mark.parametrize("epsilon", [33, 40, 50])
+@pytest.mark.parametrize("make", [*MAKERS, pk.PrivKV])
+def test_where_floats_round_a_chance_the_audit_is_of_what_runs(make, epsilon):
+    m = make(epsilon, 2)
+    runs = SimpleNamespace(report=m.report, inputs=m.inputs)  # it has no table, so it is traced
+    assert pk.audit(m).epsilon == approx(pk.audit(runs).epsilon, rel=1e-9)
+
+
+@pytest.mark.parametrize("make", [pk.GRR, pk.PCKVUE, pk.PCKVGRR, pk.KVUE])
+def test_audit_and_verify_both_convict_a_report_that_never_lies(make):
+    assert pk.audit(make(40, 2)).epsilon == np.inf and not pk.verify(make(40, 2)).private
+
+
+@pytest.mark.parametrize("split", [*SPLITS, (0.3, 3), (1e-6, 15), (15, 1e-6), (15, 15)])
 @pytest.mark.parametrize("padding", [1, 2, 3])
 @pytest.mark.parametrize("d", [1, 2, 3, 4])
 def test_theorem_3_is_always_reached_and_theorem_2_when_a_set_can_fill_the_padding(

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-import warnings
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -89,7 +88,11 @@ def test_a_seed_fixes_the_table():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"data": [1, 2]}, "KVData"),
+        ({"data": [1, 2]}, "must be for one value"),
+        ({"data": ["a"]}, "unless it is KVData"),
+        ({"data": [0, 5], "mechanisms": [pk.GRR], "grid": {"epsilon": 1, "d": [6, 3]}}, "has 6"),
+        ({"data": [0, 10**12], "mechanisms": [pk.GRR]}, "GB of memory"),
+        ({"mechanisms": [pk.KVUE, pk.PCKVGRR]}, "padding=.*pk.choose_padding"),
         ({"data": pk.KVData.from_pairs([], [], [], key_domain=[0], n_users=2)}, "one pair"),
         ({"mechanisms": []}, "one or more"),
         ({"mechanisms": [pk.KVUE, pk.KVUE]}, "distinct names"),
@@ -122,16 +125,32 @@ def test_the_bar_shows_in_a_terminal_unless_turned_off(capsys):
     assert capsys.readouterr().err == ""
 
 
-def test_a_setting_that_is_not_applied_is_named():
+def test_no_row_shows_a_setting_that_its_mechanism_would_not_use():
     def Mine(d, eps=1):
-        return pk.PCKVUE(eps, d)
+        return pk.PCKVUE(eps, d, 2)
 
-    with pytest.warns(UserWarning, match="'epsilon' is not applied to Mine"):
-        run(SMALL, [pk.PCKVUE, Mine], {"epsilon": [0.1, 6]}, 1)
-    with pytest.warns(UserWarning, match="'method' is not applied to KVUE"):
-        run(SMALL, [pk.PCKVUE, pk.KVUE], {"epsilon": 1, "method": ["baseline", "corrected"]}, 1)
-    with warnings.catch_warnings(action="error"):
-        run(SMALL, [pk.PCKVUE, pk.KVUE], {"epsilon": 1, "padding": [2, 3]}, 1)
+    def Fixed(epsilon, d):
+        return pk.PCKVUE(epsilon, d, 2)
+
+    with pytest.raises(ValueError, match="Mine would show epsilon = 0.1"):
+        run(SMALL, [Fixed, Mine], {"epsilon": [0.1, 6]}, 1)
+    with pytest.raises(ValueError, match="Fixed would show padding = 3"):
+        run(SMALL, [pk.PCKVUE, Fixed], {"epsilon": 1, "padding": [2, 3]}, 1)
+
+
+def test_the_table_says_what_a_chosen_padding_loses():
+    results = run(SMALL, [pk.PCKVUE, pk.KVUE], {"epsilon": 1, "padding": [1, 2]}, 2)
+    assert list(results.pairs_lost) == pytest.approx([1 / 3] * 2 + [0] * 6)
+    assert "pairs_lost" not in run(SMALL, [pk.PCKVUE], {"epsilon": 1, "padding": 2})
+
+
+def test_frequency_oracles_have_the_errors_of_their_theory():
+    values = np.repeat(range(20), np.arange(1, 21) * 50)
+    results = run(values, [pk.GRR, pk.OUE, pk.OLH], {"epsilon": 1, "d": 25}, 100)
+    assert list(results)[-3:] == ["frequency_mse", "frequency_floor", "frequency_theory"]
+    averages = results.groupby("mechanism").mean()  # of 2,500 squares, so to within 2.9% each
+    assert np.allclose(averages.frequency_mse, averages.frequency_theory, 0.12, 0)
+    assert set(results.d) == {25} and set(run(values, [pk.GRR], {"epsilon": 1}).d) == {20}
 
 
 @pytest.mark.parametrize("method", ["baseline", "corrected", "shrinkage"])

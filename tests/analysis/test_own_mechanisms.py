@@ -37,14 +37,16 @@ class Silent(pk.PCKVGRR):
         return self.d, 1
 
 
-class SilentInBulk(pk.PCKVGRR):
+class SilentInBulk(Silent):
+    report = Silent.report
+
     def perturb(self, data, rng=None):
         return np.tile([self.d, 1], (data.n, 1))
 
 
 class Truthful(pk.GRR):
-    def perturb(self, values, rng=None):
-        return np.asarray(values)
+    def report(self, value, rng):
+        return value
 
 
 class Careless(pk.GRR):
@@ -110,8 +112,8 @@ def test_a_subclass_whose_estimate_takes_no_method_is_given_none():
         def estimate(self, counts):
             return super().estimate(counts, "baseline")
 
-    with pytest.warns(UserWarning, match="'method' is not applied to Unclipped"):
-        run(DATA, [Unclipped, pk.PCKVGRR], {"epsilon": 1, "method": ["baseline", "corrected"]})
+    grid = {"epsilon": 1, "method": ["baseline", "corrected"]}
+    assert len(run(DATA, [Unclipped, pk.PCKVGRR], grid)) == 8
     data = pk.datasets.synthetic_sets(20_000, 40, mean_size=2, rng=0)
     ours, theirs = (pk.choose_padding(data, 2, m, rng=0, cap=4) for m in (pk.PCKVGRR, Unclipped))
     np.testing.assert_allclose(theirs.forecast.variance, ours.forecast.variance, rtol=0.36)
@@ -130,3 +132,47 @@ def test_a_privkvm_subclass_is_not_audited_or_run_as_its_parent():
     assert pk.audit(Tells(1, 2)).epsilon == inf
     with pytest.raises(TypeError, match="Tells changes how reports are made"):
         Tells(1, DATA.d).collect(DATA)
+
+
+def test_a_padding_is_not_chosen_from_clipped_frequencies():
+    class Clipped(pk.PCKVGRR):
+        def estimate(self, counts):
+            return super().estimate(counts)
+
+    data = pk.datasets.synthetic_sets(2000, 40, mean_size=2, rng=0)
+    with pytest.raises(ValueError, match="unclipped"):
+        pk.choose_padding(data, 1, Clipped, rng=0)
+
+
+def test_oracles_of_your_own_are_run_and_plotted():
+    class Coin(pk.FrequencyOracle):
+        p, q = 0.75, 0.25
+
+        def report(self, value, rng):
+            return value if rng.random() < self.p else 1 - value
+
+        def aggregate(self, reports):
+            return pk.Counts(len(reports), np.bincount(reports, minlength=2))
+
+    class Open(pk.FrequencyOracle):
+        def report(self, value, rng):
+            return value
+
+        def estimate(self, reports):
+            return np.bincount(reports) / len(reports)
+
+    class Bare:
+        report, estimate = Open.report, Open.estimate
+
+        def __init__(self, epsilon):
+            pass
+
+    results = run([0] * 70 + [1] * 30, [pk.GRR, Coin, Careless, Open, Bare], {"epsilon": [1, 2]})
+    worst = results.groupby("mechanism").max()
+    assert worst.frequency_theory.dropna().to_dict() == approx(
+        {"Coin": 0.0075, "GRR": exp(1) / (exp(1) - 1) ** 2 / 100}
+    )
+    assert worst.frequency_mse.Open == worst.frequency_mse.Bare == 0
+    (ax,) = plots.plot_errors(results).figure.axes
+    drawn = [line for line in ax.lines if line.get_label() in worst.index]
+    assert len({line.get_color() for line in drawn}) == 5

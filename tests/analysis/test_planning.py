@@ -33,7 +33,7 @@ def test_the_planned_users_give_the_error_at_the_worst_mean(epsilon):
     ("error", "epsilon", "padding"), [(0.02, 8, 1), (0.1, 5, 2), (0.01, 12, 1)]
 )
 def test_small_plans_meet_their_target_exactly(frequency, error, epsilon, padding):
-    for option in pk.plan(error, epsilon, 10, padding, frequency=frequency).options:
+    for option in pk.plan(error, epsilon, 10, padding, frequency=frequency).options[:2]:
         m, n = option.mechanism, option.users
         h, q, totals = round(n * frequency), m.b + (m.a - m.b) / padding, np.arange(n + 1)
         chances = np.convolve(binom.pmf(totals[: h + 1], h, q), binom.pmf(totals, n - h, m.b))
@@ -52,7 +52,7 @@ def test_a_small_plan_for_a_mean_meets_its_target_and_repeats_it(mean):
 
 def test_a_plan_worked_by_hand():
     # PCKV-UE at ε = 1 has a = 1/2 and b = 0.349755, so one user's variance at f = 0 is 10.0749.
-    ue, grr = pk.plan(0.01, 1, 100, frequency=0).options
+    ue, grr, _ = pk.plan(0.01, 1, 100, frequency=0).options
     assert ue.users == pytest.approx(
         10.0749 * (1.959964 / 0.01) ** 2, rel=2e-3
     )  # half a report more
@@ -68,9 +68,10 @@ def test_with_no_frequency_given_it_covers_them_all(epsilon):
 
 
 def test_it_picks_the_fewest_users_that_the_bits_allow():
-    assert pk.plan(0.01, 1, 1000).name == "PCKV-UE"
+    assert pk.plan(0.01, 1, 1000).name == "Collision"
+    assert pk.plan(0.01, 1, 1000, collision=False).name == "PCKV-UE"
     assert pk.plan(0.01, 4, 10, padding=4).name == "PCKV-GRR"
-    short = pk.plan(0.01, 1, 1000, max_bits=64)
+    short = pk.plan(0.01, 1, 1000, max_bits=32)
     assert (short.name, short.users) == ("PCKV-GRR", short.options[1].users)
     assert short.mechanism.epsilon == pytest.approx(1)
     assert f"{short.users:,} users" in repr(short) and "PCKV-UE" in short._repr_html_()
@@ -103,9 +104,9 @@ def test_a_mean_needs_a_frequency(frequency):
 @pytest.mark.parametrize(
     ("of", "error", "mean"), [("frequency", 0.02, 0), ("mean", 0.2, 1), ("mean", 0.2, 0.5)]
 )
-def test_collision_is_weighed_when_asked_and_meets_its_target(of, error, mean):
+def test_collision_is_weighed_and_meets_its_target(of, error, mean):
     asked = dict(error=error, epsilon=1, d=1000, padding=8, of=of, frequency=0.25)
-    plan, usual = pk.plan(**asked, collision=True), pk.plan(**asked)
+    plan, usual = pk.plan(**asked), pk.plan(**asked, collision=False)
     assert (plan.name, plan.bits, plan.options[:2]) == ("Collision", 38, usual.options)
     m, n, runs = plan.mechanism, plan.users, 20_000
     rng, held = np.random.default_rng(0), n // 4

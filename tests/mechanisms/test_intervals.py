@@ -4,7 +4,7 @@ from hypothesis import given
 from scipy.stats import binom
 
 import pckv_lib as pk
-from pckv_lib.mechanisms.inference.intervals import intervals
+from pckv_lib.mechanisms.inference.intervals import interval_ends
 from pckv_lib.mechanisms.inference.tails import EXACT_VARIANCE, at_least
 from tests.strategies import extreme_counts
 
@@ -81,10 +81,10 @@ def test_tails_match_a_convolution(groups):
 @pytest.mark.parametrize("confidence", [0.8, 1 - 0.05 / 5850])
 def test_exact_coverage_of_frequencies_at_small_counts(m, confidence):
     n, totals = 2000, np.arange(2001)
-    found = intervals(m, pk.KVCounts(n, totals, 0 * totals), confidence)
+    low, high, _, _ = interval_ends(m, pk.KVCounts(n, totals, 0 * totals), confidence)
     for h in 0, 1, 7, 100, 1999:
         chances = two_binomials((h, m.b + (m.a - m.b) / m.padding), (n - h, m.b))
-        for missed in h / n < found.frequency_low, found.frequency_high < h / n:
+        for missed in h / n < low, high < h / n:
             assert chances[missed].sum() <= (1 - confidence) / 2
 
 
@@ -92,13 +92,13 @@ def test_exact_coverage_of_frequencies_at_small_counts(m, confidence):
 @pytest.mark.parametrize("confidence", [0.95, 1 - 1e-5])
 def test_exact_coverage_of_means_at_small_counts(m, confidence):
     n, (plus, total) = 400, np.triu_indices(121)
-    found = intervals(m, pk.KVCounts(n, plus, total - plus), confidence)
+    _, _, low, high = interval_ends(m, pk.KVCounts(n, plus, total - plus), confidence)
     for f in 0.005, 0.03, 0.15:
         reported = m.b + (m.a - m.b) * f
         for mean in 0, 0.5, 0.9, 0.998, 1:
             lean = (1 + m.a * (2 * m.p - 1) * f * mean / reported) / 2
             chances = binom.pmf(total, n, reported) * binom.pmf(plus, total, lean)
-            assert chances[(found.mean_low <= mean) & (mean <= found.mean_high)].sum() >= confidence
+            assert chances[(low <= mean) & (mean <= high)].sum() >= confidence
 
 
 def test_long_sets_move_the_intervals_to_the_truncated_frequency():
@@ -134,7 +134,7 @@ def test_any_counts_give_nested_intervals_round_the_baseline(kind, case):
         )
         ladder = [*low, np.clip(getattr(plain, name), least, 1), *high[::-1]]
         assert np.all(np.diff(ladder, axis=0, prepend=least, append=1) >= -1e-9)
-    assert np.all(wide.frequency_high > wide.frequency_low)
+    assert m.b == 0 or np.all(wide.frequency_high > wide.frequency_low)  # unless nobody lies
     assert np.all((wide.mean_high - wide.mean_low)[~wide.detected] == 2)
 
 
@@ -143,7 +143,8 @@ def test_the_table_is_in_the_datas_units():
     found = m.intervals(m.simulate(data, rng=5))
     frame = found.to_frame(data)
     assert list(frame.columns[1:4]) == ["frequency low", "estimated frequency", "frequency high"]
-    assert list(frame["true mean"]) == list(frame["mean"]) == list(data.to_units(data.mean))
+    assert list(frame["true mean"]) == list(data.to_units(data.mean))
+    assert list(frame.columns[-3:]) == ["mean high", "true frequency", "true mean"]
     assert not frame.detected.any() and frame["estimated mean"].isna().all()
     assert set(frame["mean low"]) == {18} and set(frame["mean high"]) == {100}
     assert "95% intervals" in found._repr_html_()

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import pckv_lib as pk
-from pckv_lib.mechanisms.interface.key_value import TruncationWarning
 
 DATA = pk.KVData((0, 1, 2), [1, 3], [50, 50], [0, 0, 1, 2], [1, 1, 0, -1])
 
@@ -52,10 +51,38 @@ def test_truncation_is_reported(kind):
     counts = short.simulate(DATA, 0)
     for result in counts, short.collect(DATA, 0), short.intervals(counts):
         assert "truncation loses 25% of all pairs" in result._repr_html_()
-    with pytest.warns(TruncationWarning, match="25%"):
+    with pytest.warns(pk.TruncationWarning, match="25%"):
         short.perturb(DATA, 0)
     enough.perturb(DATA, 0)
     assert enough.collect(DATA, 0).notes == ()
+    assert "25% of pairs" in str(short.intervals(counts).to_frame(DATA))
+
+
+@pytest.mark.filterwarnings("ignore:Some users hold more pairs")
+@pytest.mark.parametrize("kind", [pk.PCKVUE, pk.PCKVGRR, pk.Collision])
+def test_the_printed_table_says_what_a_chosen_padding_loses(kind):
+    m = kind(1, 3, padding=1)
+    for found in m.collect(DATA, 0), m.estimate(m.aggregate(m.perturb(DATA, 0))):
+        frame = found.to_frame(DATA).round({"mean": 1}).round(2)
+        assert all("padding 1 loses 50% of pairs" in s for s in (str(frame), frame._repr_html_()))
+    assert "loses" not in str(kind(1, 3, padding=3).collect(DATA, 0).to_frame(DATA))
+
+
+@pytest.mark.parametrize(
+    "m",
+    [
+        *(kind(1, 3) for kind in (pk.PCKVUE, pk.PCKVGRR, pk.Collision)),
+        pk.PCKVUE.from_split(1, 1, 3),
+        pk.plan(0.1, 1, 3).mechanism,
+    ],
+    ids=repr,
+)
+def test_with_no_padding_a_longer_set_is_refused(m):
+    for again in m, eval(repr(m), {type(m).__name__: type(m)}):
+        for call in again.perturb, again.simulate, again.collect, again.predict:
+            with pytest.raises(ValueError, match=r"up to 3.*padding=.*pk\.choose_padding"):
+                call(DATA)
+    assert m.padding == 1 and m.collect(pk.datasets.synthetic(100, 3, rng=0), 0).notes == ()
 
 
 @pytest.mark.parametrize(
@@ -68,6 +95,7 @@ def test_truncation_is_reported(kind):
         pk.PCKVUE(1 / 3, 4, 2, "naive"),
         pk.PCKVGRR.from_split(1 / 3, 2, 4),
         pk.KVUE(1 / 3, 2),
+        pk.Collision(1, 3, 2),
         pk.PrivKV(1, 40, np.linspace(-1, 1, 40)),
         pk.PrivKVM(1, 2, 3, 4),
         pk.PrivKVM(1, 2, 3).round(1),

@@ -96,3 +96,10 @@ def test_pckv_formulas(one_key):
     on, off = sum(holder), sum(other)
     variance = (f * on * (1 - on) + (1 - f) * off * (1 - off)) * ell**2 / (n * (a - b) ** 2)
     assert sp.cancel((variance - formulas.pckv_frequency_variance).subs(sizes)) == 0
+
+
+@pytest.mark.parametrize("m", [pk.Laplace(0.7, 3), pk.Gaussian(0.7, 1e-5, 3)], ids=repr)
+@pytest.mark.parametrize("value", [5, 5.0, np.int64(5), np.float32(5), np.array(5)], ids=repr)
+def test_one_number_gets_the_noise_that_the_plain_function_gives_an_array(m, value):
+    noisy = m.release(value, 0)
+    assert type(noisy) is float and noisy == m.release([5], 0)[0]

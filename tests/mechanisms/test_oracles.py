@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import pckv_lib as pk
-from pckv_lib.mechanisms.bulk.coins import coins
+from pckv_lib.mechanisms.bulk import coins
 from tests.fit import LEVEL, assert_fits, assert_same_distribution
 
 ORACLES = [pk.GRR(1, 3), pk.GRR(0.2, 2), pk.SUE(1, 3), pk.OUE(2, 3), pk.UE(0.9, 0.35, 3)]
@@ -26,7 +26,7 @@ def test_check_values():
     assert pk.OUE(1, 4).q == pytest.approx(0.268941, abs=1e-6)
 
 
-@given(st.floats(1e-6, 50), st.sampled_from([pk.GRR, pk.SUE, pk.OUE]))
+@given(st.floats(1e-6, 18), st.sampled_from([pk.GRR, pk.SUE, pk.OUE]))
 def test_declared_probabilities_cost_exactly_epsilon(epsilon, kind):
     m = kind(epsilon, 3)
     ratio = m.probability(all_reports(m), 0) / m.probability(all_reports(m), 1)

@@ -1,11 +1,12 @@
 """Mechanisms that users write: new ones, and subclasses that override part of the library's."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 
 import pckv_lib as pk
 from pckv_lib.mechanisms.interface.key_value import KeyValueMechanism
-from pckv_lib.mechanisms.interface.overrides import describes
 from pckv_lib.mechanisms.oracle import FrequencyOracle
 
 VALUES = [0] * 30 + [2] * 70
@@ -17,14 +18,17 @@ class ByReport(pk.GRR):
         return value
 
 
-class ByPerturb(pk.GRR):
+class InBulk(pk.GRR):
+    def report(self, value, rng):
+        return value
+
     def perturb(self, values, rng=None):
         return np.asarray(values)
 
 
 class Mixin:
-    def perturb(self, values, rng=None):
-        return np.asarray(values)
+    def report(self, value, rng):
+        return value
 
 
 class ByMixin(Mixin, pk.GRR):
@@ -32,19 +36,11 @@ class ByMixin(Mixin, pk.GRR):
 
 
 class Wrapped(ByReport):
-    def perturb(self, values, rng=None):
-        return super().perturb(values, rng)
-
     def simulate(self, values, rng=None):
         return super().simulate(values, rng)
 
 
-class Rewrapped(ByPerturb):
-    def report(self, value, rng):
-        return super().report(value, rng)
-
-
-@pytest.mark.parametrize("kind", [ByReport, ByPerturb, ByMixin, Wrapped, Rewrapped])
+@pytest.mark.parametrize("kind", [ByReport, InBulk, ByMixin, Wrapped])
 def test_nothing_bypasses_an_oracle_that_tells_the_truth(kind):
     m, rng = kind(0.1, 3), np.random.default_rng(0)
     assert [m.report(value, rng) for value in VALUES] == list(m.perturb(VALUES, 0)) == VALUES
@@ -61,6 +57,9 @@ def test_nothing_bypasses_a_key_value_mechanism_that_tells_the_truth():
             return pairs[0]
 
     class HonestInBulk(pk.KVUE):
+        def report(self, pairs, rng):
+            return pairs[0]
+
         def perturb(self, data, rng=None):
             pairs = np.column_stack([data.pair_keys, data.pair_values]).astype(int)
             return np.repeat(pairs, data.weights, axis=0)
@@ -88,14 +87,45 @@ def test_speed_ups_stay_while_the_law_is_the_librarys():
         def estimate(self, counts):
             return super().estimate(counts, "baseline")
 
-    class Logged(pk.GRR):
-        def perturb(self, values, rng=None):
-            return super().perturb(values, rng)
-
     many = DATA.resample(10**10, rng=0)
     assert Clipped(1, 2).collect(many, 0).frequency == pytest.approx([0.3, 0.7], abs=1e-3)
-    assert list(Logged(1, 3).perturb(VALUES, 0)) == list(pk.GRR(1, 3).perturb(VALUES, 0))
-    assert describes(Clipped(1, 2), "predict") and not describes(Logged(1, 3), "probability")
+
+
+def test_perturb_without_report_says_what_to_write():
+    class Bulk:
+        def perturb(self, values, rng=None):
+            return np.asarray(values)
+
+    for bases, body in ((pk.GRR,), {"perturb": Bulk.perturb}), ((Bulk, pk.GRR), {}):
+        with pytest.raises(TypeError, match=r"Write report\(self, x, rng\)"):
+            type("Alone", bases, body)
+
+
+def test_your_own_perturb_serves_until_report_changes_again():
+    calls = []
+
+    class Quick(ByReport):
+        report = ByReport.report
+
+        def perturb(self, values, rng=None):
+            calls.append(type(self))
+            return values
+
+    class Zero(Quick):
+        def report(self, value, rng):
+            return 0
+
+    assert list(Quick(1, 3).simulate(VALUES)) == [30, 0, 70]
+    assert list(Zero(1, 3).simulate(VALUES)) == [100, 0, 0] and calls == [Quick]
+
+
+def test_a_long_loop_over_report_shows_its_progress(capsys, monkeypatch):
+    ByReport(1, 3).collect(VALUES * 30)
+    assert capsys.readouterr().err == ""
+    seconds = count()
+    monkeypatch.setattr("tqdm.std.time", lambda: next(seconds))
+    assert list(ByReport(1, 3).simulate(VALUES * 30)) == [900, 0, 2100]
+    assert "3000/3000" in capsys.readouterr().err
 
 
 def test_report_and_an_estimator_are_enough():

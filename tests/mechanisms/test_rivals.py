@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import pckv_lib as pk
-from pckv_lib.mechanisms.bulk.key_draws import draw_counts
+from pckv_lib.mechanisms.rivals.key_draws import draw_counts
 from pckv_lib.mechanisms.rivals.three_state import StateCounts
 from tests.fit import LEVEL, assert_fits, assert_same_distribution
 from tests.reference import assert_agrees_with_authors
@@ -90,7 +90,7 @@ def test_the_probabilities_are_the_papers():
     assert m.probability(reports, []) == pytest.approx([(1 - p) / 2, (1 - p) / 2, p])
 
 
-@pytest.mark.parametrize("epsilon", [1e-6, 1, 50])
+@pytest.mark.parametrize("epsilon", [1e-6, 1, 20])
 def test_what_a_round_really_costs(epsilon):
     def cost(m):
         sets = ([], [(0, 1)], [(0, -1)])

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from pckv_lib.lessons.lesson06.rounds import rounds_error
 
-from pckv_lib.analysis.rounds import rounds_error
 from pckv_lib.classroom.exercises.accuracy import case_like
 from pckv_lib.classroom.exercises.checking import Wrong, exercise
 from pckv_lib.classroom.exercises.symbolic import apart, require_formula, whole

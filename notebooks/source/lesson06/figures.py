@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from pckv_lib.lessons.lesson06.rounds import rounds_error
 
 from pckv_lib._types import Floats
-from pckv_lib.analysis.rounds import rounds_error
 from pckv_lib.classroom import plots
 from pckv_lib.classroom.figures import Draw, explorer, still
 from pckv_lib.classroom.widgets import controls, style

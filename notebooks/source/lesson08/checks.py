@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from pckv_lib._types import Pairs
 from pckv_lib.analysis.exact_audit import audit
 from pckv_lib.classroom.exercises.accuracy import law_of, require_law
 from pckv_lib.classroom.exercises.checking import Wrong, exercise, refusal_is_wrong
@@ -15,7 +16,6 @@ from pckv_lib.classroom.exercises.symbolic import ROUNDING, apart, at_most, numb
 from pckv_lib.classroom.exercises.verdicts import Case, Law, numbered, require_mechanism
 from pckv_lib.mechanisms.grr import grr
 from pckv_lib.mechanisms.pckv_ue import PCKVUE
-from pckv_lib.mechanisms.sampling import Pairs
 from pckv_lib.theory.symbols import ell, epsilon, epsilon_2
 
 

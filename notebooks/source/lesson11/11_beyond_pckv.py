@@ -188,10 +188,11 @@ for n in 25_000, 100_000, 400_000:
 
 # %% [markdown]
 # `pk.plan` starts from this formula, for both PCKVs. It then adds users until the binomial
-# distribution of the counts also gives 95%.
+# distribution of the counts also gives 95%. `collision=False` leaves out a third mechanism, which
+# lesson 12 builds.
 
 # %% tags=["fragment"]
-plan = pk.plan(0.01, epsilon=1, d=100, frequency=0.2)
+plan = pk.plan(0.01, epsilon=1, d=100, frequency=0.2, collision=False)
 plan
 
 # %% [markdown]

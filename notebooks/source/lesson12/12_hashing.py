@@ -421,11 +421,11 @@ figures.winners()
 # user's hash. That is $2nd$ hashes, where PCKV-GRR needs $n$ additions. For a million users and
 # 1,000 keys, it is two billion hashes.
 #
-# `pk.plan` weighs all three if you ask. How many customers does the shop need, for an error of 0.01
+# `pk.plan` weighs all three. How many customers does the shop need, for an error of 0.01
 # in a rare product's frequency?
 
 # %%
-pk.plan(0.01, epsilon=1, d=1000, padding=8, frequency=0, collision=True)
+pk.plan(0.01, epsilon=1, d=1000, padding=8, frequency=0)
 
 # %% [markdown] tags=["slide"]
 # ## Break it: the hash is not a secret

@@ -15,9 +15,10 @@ from scipy.special import stdtrit
 from pckv_lib import _checks as check
 from pckv_lib._types import Floats
 from pckv_lib.analysis import sampled_audit
-from pckv_lib.analysis.outputs import BadOutputs, brief, numbers
+from pckv_lib.analysis.outputs import BadOutputs, numbers
 from pckv_lib.analysis.sampled_audit import SampledAudit, Sampler
 from pckv_lib.classroom.exercises.checking import Wrong, refusal_is_wrong, wrong_about
+from pckv_lib.theory.witness import brief
 
 __all__ = ["outputs", "require_private", "require_unbiased", "require_variance"]
 

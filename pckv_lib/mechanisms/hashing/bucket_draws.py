@@ -6,8 +6,7 @@ from pckv_lib import _draws as draws
 from pckv_lib import _memory as memory
 from pckv_lib._types import Ints
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk.coins import round_to_sign
-from pckv_lib.mechanisms.bulk.sums import tally
+from pckv_lib.mechanisms.bulk import round_to_sign, tally
 from pckv_lib.mechanisms.hashing.family import SEED_BITS, hashed
 
 

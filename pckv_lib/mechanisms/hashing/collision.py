@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, replace
 from math import exp
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pckv_lib import _checks as check
-from pckv_lib._types import Floats, Ints, Pairs, Rng
-from pckv_lib.data.kvdata import KVData, checked_data
-from pckv_lib.mechanisms import estimators
+from pckv_lib import _display as display
+from pckv_lib._types import Floats, Ints, Pairs
+from pckv_lib.data.kvdata import KVData
 from pckv_lib.mechanisms.hashing import bucket_draws
 from pckv_lib.mechanisms.hashing.family import MAX_BUCKETS, best_buckets
 from pckv_lib.mechanisms.hashing.public_hash import PublicHash
 from pckv_lib.mechanisms.interface.key_value import KeyValueMechanism
-from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate, PredictedError
+from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate, PredictedError, ratio
+from pckv_lib.mechanisms.pckv import ESTIMATORS
 from pckv_lib.mechanisms.sampling import sampling_chances, to_sign
 
 
@@ -52,6 +52,13 @@ class Collision(PublicHash, KeyValueMechanism):
 
     Item 2k is ⟨k, +1⟩ and item 2k + 1 is ⟨k, -1⟩. A report supports each item that the user kept
     with probability p, and any other with q = 1/t. Its variance grows as ℓ, and PCKV-UE's as ℓ².
+    With no `padding`, ℓ is 1, and a population with a longer set is refused.
+
+    >>> m = pk.Collision(epsilon=1, d=1000, padding=8)
+    >>> m.t
+    39
+    >>> bool(8 * m.frequency_variance(1) < pk.PCKVUE(1, 1000, padding=8).frequency_variance(1))
+    True
     """
 
     epsilon: float
@@ -61,12 +68,12 @@ class Collision(PublicHash, KeyValueMechanism):
     p: float
     q: float
 
-    def __init__(self, epsilon: float, d: int, padding: int = 1) -> None:
+    def __init__(self, epsilon: float, d: int, padding: int | None = None) -> None:
         epsilon, d = check.epsilon(epsilon), check.whole("d", d)
-        padding = check.whole("padding", padding, most=MAX_BUCKETS // 4)
+        padding = self._set_padding(padding, most=MAX_BUCKETS // 4)
         t = best_buckets(epsilon, padding)
         p = exp(epsilon) / (padding * exp(epsilon) + t - padding)
-        self._set(epsilon=epsilon, d=d, padding=padding, t=t, p=p, q=1 / t)
+        self._set(epsilon=epsilon, d=d, t=t, p=p, q=1 / t)
         self._set(_items=2 * d, _buckets=t)
 
     def aggregate(self, reports: ArrayLike) -> KVCounts:
@@ -76,15 +83,12 @@ class Collision(PublicHash, KeyValueMechanism):
 
     def estimate(self, counts: KVCounts, method: str = "corrected") -> KVEstimate:
         """Frequencies and means: "baseline" clips nothing, "corrected" clips as PCKV does."""
-        estimator = getattr(estimators, check.choice("method", method, ("corrected", "baseline")))
+        estimator = ESTIMATORS[check.choice("method", method, tuple(ESTIMATORS))]
+        counts, gain = self._counts(counts), self.p - self.q
         # A key's two counts add up to p + q for each holder and to 2q for anyone else, on average.
-        a = self.p + self.q
-        chances = SimpleNamespace(a=a, b=2 * self.q, p=self.p / a, padding=1)
-        return replace(estimator(chances, self._counts(counts)), notes=counts.notes)
-
-    def collect(self, data: KVData, rng: Rng = None, method: str | None = None) -> KVEstimate:
-        """Simulate, then estimate, by `method` if one is given."""
-        return self.estimate(self.simulate(data, rng), *([] if method is None else [method]))
+        holders = (counts.plus + counts.minus - 2 * self.q * counts.n) / gain
+        found = estimator(holders, (counts.plus - counts.minus) / gain, counts.n, padding=1)
+        return replace(found, notes=counts.notes, padding=self.padding)
 
     def frequency_variance(self, n: int, frequency: ArrayLike = 0.0) -> Floats:
         """The exact variance of the baseline frequency, if no set is longer than the padding."""
@@ -100,13 +104,13 @@ class Collision(PublicHash, KeyValueMechanism):
 
     def predict(self, data: KVData) -> PredictedError:
         """The baseline's bias and variance on this population, with sets of any length."""
-        data = checked_data(data, self.d).grouped
+        data = self._population(data).grouped
         kept = self.padding * sampling_chances(data, self.padding)
         f, f2, total = (
             data.total_by_key(x) / data.n for x in (kept, kept**2, kept * data.pair_values)
         )
         f, held = np.minimum(f, 1), f > 0
-        mean = np.clip(estimators.ratio(total, f), -1, 1)
+        mean = np.clip(ratio(total, f), -1, 1)
         variance = self.mean_variance(data.n, np.where(held, f, 1), mean)
         bias = mean * self.frequency_variance(data.n) / np.where(held, f, np.nan) ** 2
         return PredictedError(
@@ -125,3 +129,9 @@ class Collision(PublicHash, KeyValueMechanism):
     def _simulate(self, data: KVData, rng: np.random.Generator) -> KVCounts:
         plus, minus = bucket_draws.item_counts(data, self.padding, self.p, self.q, rng)
         return ItemCounts(data.n, plus, minus, source=self)
+
+    def __repr__(self) -> str:
+        given = {"padding": self.padding} if self._may_truncate else {}
+        return type(self).__name__ + display.arguments(
+            {"epsilon": self.epsilon, "d": self.d} | given
+        )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from pckv_lib import _memory as memory
 from pckv_lib._types import Ints
-from pckv_lib.mechanisms.bulk.sums import column_sums
+from pckv_lib.mechanisms.bulk import column_sums
 
 SEED_BITS = 32
 MAX_BUCKETS = 2**24  # so that the buckets share the 2⁶⁴ mixed numbers evenly

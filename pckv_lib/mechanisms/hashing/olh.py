@@ -1,7 +1,6 @@
 """Optimized local hashing (Wang, Blocki, Li and Jha 2017)."""
 
 from dataclasses import dataclass
-from math import exp
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,11 @@ from numpy.typing import ArrayLike
 from pckv_lib import _checks as check
 from pckv_lib import _memory as memory
 from pckv_lib._types import Ints
-from pckv_lib.mechanisms.bulk import oracle_draws
-from pckv_lib.mechanisms.grr import grr
+from pckv_lib.mechanisms.grr import grr, grr_chances, grr_reports
 from pckv_lib.mechanisms.hashing.family import SEED_BITS, best_buckets, hashed
 from pckv_lib.mechanisms.hashing.public_hash import PublicHash
 from pckv_lib.mechanisms.oracle import Counts, FrequencyOracle
+from pckv_lib.mechanisms.unary import independent_support
 
 
 def olh(value: int, H: Any, epsilon: float, g: int, rng: np.random.Generator) -> int:
@@ -27,6 +26,11 @@ class OLH(PublicHash, FrequencyOracle):
     """Hash the value to one of g ≈ e^ε + 1 buckets, and send the seed with GRR's report of it.
 
     It has almost OUE's variance, with a report whose size does not depend on d.
+
+    >>> m = pk.OLH(epsilon=np.log(3), d=1000)
+    >>> seed, bucket = m.report(7, rng=0)
+    >>> m.g, bucket in range(4)
+    (4, True)
     """
 
     epsilon: float
@@ -34,13 +38,14 @@ class OLH(PublicHash, FrequencyOracle):
     g: int
     p: float
     q: float
+    _lie: float  # the chance of each other bucket
 
     def __init__(self, epsilon: float, d: int) -> None:
         epsilon, d = check.epsilon(epsilon), check.whole("d", d, least=2)
         g = best_buckets(epsilon)
-        total = exp(epsilon) + g - 1
-        self._set(epsilon=epsilon, d=d, g=g, p=exp(epsilon) / total, q=1 / g)
-        self._set(_miss=(g - 1) / total, _items=d, _buckets=g)
+        p, lie = grr_chances(epsilon, g)
+        self._set(epsilon=epsilon, d=d, g=g, p=p, q=1 / g)
+        self._set(_lie=lie, _items=d, _buckets=g)
 
     def aggregate(self, reports: ArrayLike) -> Counts:
         """The collector's side: hash every value with every user's seed, and count the matches."""
@@ -52,9 +57,9 @@ class OLH(PublicHash, FrequencyOracle):
     def _perturb(self, values: Ints, rng: np.random.Generator) -> Ints:
         memory.require_reports(len(values), 48)
         seeds = rng.integers(2**SEED_BITS, size=len(values))
-        own, lie = hashed(seeds, values, self.g), self._miss / (self.g - 1)
-        return np.column_stack([seeds, oracle_draws.grr_reports(own, lie, self.g, rng)])
+        own = hashed(seeds, values, self.g)
+        return np.column_stack([seeds, grr_reports(own, self._lie, self.g, rng)])
 
-    def _simulate(self, holders: Ints, rng: np.random.Generator) -> Ints:
+    def _simulate_support(self, holders: Ints, rng: np.random.Generator) -> Ints:
         # A random hash sends each value its own way, so supports are independent, like unary bits.
-        return oracle_draws.unary_support(holders, self._miss, self.q, rng)
+        return independent_support(holders, self.p, self.q, rng)

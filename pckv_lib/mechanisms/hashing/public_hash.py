@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from pckv_lib import _checks as check
 from pckv_lib._types import Ints, Rng
 from pckv_lib.mechanisms.hashing.family import SEED_BITS, Hash, support
-from pckv_lib.mechanisms.interface.mechanism import Mechanism
-from pckv_lib.mechanisms.interface.overrides import formula
+from pckv_lib.mechanisms.interface.mechanism import Mechanism, formula
 
 MAX_HASHES = 10**11  # reports × items in one `aggregate`: several minutes
 

@@ -5,26 +5,23 @@ They assume honest users, and no set longer than the padding.
 
 import numpy as np
 
-from pckv_lib import _checks as check
 from pckv_lib._types import Floats, Ints
-from pckv_lib.mechanisms.estimators import calibrate
 from pckv_lib.mechanisms.inference import Chances
-from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate, KVIntervals
+from pckv_lib.mechanisms.interface.results import KVCounts
 
 
-def intervals(m: Chances, counts: KVCounts, confidence: float) -> KVIntervals:
-    """Each key's frequency and mean, between ends that the counts' own tails allow."""
-    risk = (1 - check.probability("confidence", confidence)) / 2
+def interval_ends(
+    m: Chances, counts: KVCounts, confidence: float
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each key's least and greatest frequency, and then mean, that the counts' own tails allow."""
+    risk = (1 - confidence) / 2
     n, total = counts.n, counts.plus + counts.minus
     distinct, place = np.unique(total, return_inverse=True)
     # Tails are known to 1e-12, so that much of the risk is held back.
     low, high = _holders_between(m, n, distinct, risk - 1e-12)[:, place] / n
     means, held = np.outer([-1.0, 1.0], np.ones(len(total))), low > 0
     means[:, held] = _mean_between(m, n, counts.plus[held], total[held], risk)
-    samplers, signs = calibrate(m, counts)
-    mean = np.divide(signs, samplers, out=np.full(len(total), np.nan), where=held)
-    centre = KVEstimate(np.clip(m.padding * samplers / n, 0, 1), np.clip(mean, -1, 1))
-    return KVIntervals(float(confidence), low, high, means[0], means[1], centre)
+    return low, high, means[0], means[1]
 
 
 def _holders_between(m: Chances, n: int, total: Ints, risk: float) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints
 from pckv_lib.mechanisms.inference import Chances
-from pckv_lib.mechanisms.inference.intervals import intervals
+from pckv_lib.mechanisms.inference.intervals import interval_ends
 from pckv_lib.mechanisms.inference.predictions import frequency_variance
 from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate
 
@@ -37,10 +37,11 @@ def shrinkage(m: Chances, counts: KVCounts) -> KVEstimate:
     posterior /= posterior.sum(axis=(1, 2), keepdims=True)
     frequency = np.einsum("kij,ki->k", posterior, frequencies).clip(0, 1)
     mean = np.einsum("kij,kij->k", posterior, means).clip(-1, 1)
-    own, user = intervals(m, counts, 0.95), 1 / counts.n  # those ends are whole numbers of users
-    inside = (own.frequency_low - user < frequency) & (frequency < own.frequency_high + user)
-    inside &= (own.mean_low <= mean) & (mean <= own.mean_high)
-    unseen = np.count_nonzero(~own.detected)
+    low, high, mean_low, mean_high = interval_ends(m, counts, 0.95)
+    user = 1 / counts.n  # a frequency's ends are whole numbers of users
+    inside = (low - user < frequency) & (frequency < high + user)
+    inside &= (mean_low <= mean) & (mean <= mean_high)
+    unseen = np.count_nonzero(low == 0)
     note = f"{unseen:,} of {d:,} keys are not detected, so their means lean on the other keys."
     return KVEstimate(frequency, mean, ~inside, notes=(note,) if unseen else ())
 

@@ -1,24 +1,17 @@
 """The base of the mechanisms whose users each hold a set of key-value pairs."""
 
 import numbers
-import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
-import numpy as np
-
 from pckv_lib import _checks as check
-from pckv_lib._types import Pairs, Rng
+from pckv_lib._types import Pairs
 from pckv_lib.data.kvdata import KVData, checked_data
-from pckv_lib.mechanisms.interface.mechanism import Mechanism, one_by_one
-from pckv_lib.mechanisms.interface.overrides import describes
+from pckv_lib.mechanisms.interface.mechanism import Mechanism
 from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate
-
-
-class TruncationWarning(UserWarning):
-    """Some users hold more pairs than the padding, so the estimates will be biased."""
+from pckv_lib.mechanisms.sampling import lost_share, pair_sets
 
 
 class KeyValueMechanism(Mechanism):
@@ -26,7 +19,17 @@ class KeyValueMechanism(Mechanism):
 
     To make your own, define `report(pairs, rng)` and `estimate(counts)`. Unless you also define
     `aggregate`, the counts are the reports themselves.
+
+    >>> class Silent(pk.KeyValueMechanism):
+    ...     def report(self, pairs, rng):
+    ...         return 0
+    ...     def estimate(self, reports):
+    ...         return pk.KVEstimate(np.full(self.d, 1 / self.d), np.zeros(self.d))
+    >>> Silent(epsilon=1, d=4).collect(pk.datasets.synthetic(100, 4, rng=0)).frequency
+    array([0.25, 0.25, 0.25, 0.25])
     """
+
+    _may_truncate = True
 
     @abstractmethod
     def estimate(self, counts: Any) -> KVEstimate:
@@ -40,41 +43,30 @@ class KeyValueMechanism(Mechanism):
         """
         return pair_sets(self.d)
 
-    def perturb(self, data: KVData, rng: Rng = None) -> np.ndarray:
-        """The users' side: one report each. It warns if sets are longer than the padding."""
-        data, rng = checked_data(data, self.d), check.generator(rng)
-        if describes(self, "_perturb"):
-            reports = self._perturb(data, rng)
-        else:
-            reports = one_by_one(self, each_set(data), data.n, rng)
-        for note in self._truncation(data):
-            warnings.warn(note, TruncationWarning, stacklevel=2)
-        return reports
+    def _set_padding(self, padding: int | None, most: int = check.MAX_USERS) -> int:
+        """Set ℓ. If none is given it is 1, and then no set may be longer."""
+        length = 1 if padding is None else check.whole("padding", padding, most=most)
+        self._set(padding=length, _may_truncate=padding is not None)
+        return length
 
-    def simulate(self, data: KVData, rng: Rng = None) -> Any:
-        """Counts distributed exactly as `aggregate(perturb(data))`, if possible with no reports.
+    def _population(self, data: Any) -> KVData:
+        data = checked_data(data, self.d)
+        if not self._may_truncate and (longest := data.sizes.max()) > 1:
+            raise ValueError(
+                f"{type(self).__name__} was given no padding, so it keeps one pair of each user, "
+                f"but these users hold up to {longest:,}: frequencies would come out too low. Give "
+                'it padding= (in an experiment, "padding" in the grid), or let pk.choose_padding '
+                "find one privately"
+            )
+        return data
 
-        Their `notes` say if sets are longer than the padding, and pass on to the estimates.
-        """
-        data, rng = checked_data(data, self.d), check.generator(rng)
-        if describes(self, "_simulate"):
-            counts = self._simulate(data, rng)
-        else:
-            with warnings.catch_warnings(action="ignore", category=TruncationWarning):
-                counts = self.aggregate(self.perturb(data, rng))
-        if isinstance(counts, KVCounts):
-            check.set_fields(counts, notes=(*counts.notes, *self._truncation(data)))
-        return counts
-
-    def collect(self, data: KVData, rng: Rng = None) -> KVEstimate:
-        """Simulate, then estimate."""
-        return self.estimate(self.simulate(data, rng))
+    def _users(self, data: KVData) -> tuple[Iterator[Pairs], int]:
+        return each_set(data), data.n
 
     def _truncation(self, data: KVData) -> tuple[str, ...]:
-        padding = getattr(self, "padding", np.inf)
-        if data.sizes.max() <= padding:
+        padding = getattr(self, "padding", None)
+        if not (lost := lost_share(data, padding)):
             return ()
-        lost = np.maximum(data.sizes - padding, 0.0) @ data.weights / data.n_pairs
         return (
             f"Some users hold more pairs than the padding of {padding}, so truncation loses "
             f"{100 * lost:.3g}% of all pairs. Frequencies come out too low, means favour short "
@@ -87,21 +79,20 @@ class KeyValueMechanism(Mechanism):
             held = [(key, value) for key, value in pairs]
         except (TypeError, ValueError):
             raise TypeError(f"pairs must be (key, value) pairs, got {pairs!r:.200}") from None
-        for _, value in held:
-            symbolic = hasattr(value, "free_symbols") and not isinstance(value, numbers.Real)
-            if not symbolic and abs(check.number("values", value)) > 1:
-                raise ValueError(f"values must lie between -1 and 1, got {value}")
-        keys = [check.whole("keys", key, 0, self.d - 1) for key, _ in held]
-        if not repeats and len(set(keys)) < len(keys):
-            raise ValueError(f"pairs must have distinct keys, got {keys}")
-        return [(key, value) for key, (_, value) in zip(keys, held, strict=True)]
+        for key, value in held:
+            plain = type(key) is int and type(value) in check.PLAIN
+            if not (plain and 0 <= key < self.d and -1 <= value <= 1):
+                held = [self._pair(*pair) for pair in held]
+                break
+        if not repeats and len(dict(held)) < len(held):
+            raise ValueError(f"pairs must have distinct keys, got {[key for key, _ in held]}")
+        return held
 
-    def _alone(self, pairs: Pairs) -> KVData:
-        self._require_room()
-        held: Any = np.reshape(sorted(self._pairs(pairs)), (-1, 2))
-        return KVData(
-            tuple(range(self.d)), np.array([len(held)]), np.array([1]), held[:, 0], held[:, 1]
-        )
+    def _pair(self, key: Any, value: Any) -> tuple[int, Any]:
+        symbolic = hasattr(value, "free_symbols") and not isinstance(value, numbers.Real)
+        if not symbolic and abs(check.number("values", value)) > 1:
+            raise ValueError(f"values must lie between -1 and 1, got {value}")
+        return check.whole("keys", key, 0, self.d - 1), value
 
     def _counts(self, counts: Any, kind: type = KVCounts) -> Any:
         if not isinstance(counts, kind):
@@ -113,19 +104,6 @@ class KeyValueMechanism(Mechanism):
             raise ValueError(f"counts must have d = {self.d} keys, got {keys}")
         self._require_own(counts)
         return counts
-
-
-def pair_sets(d: int, copies: int = 1) -> Iterator[Pairs]:
-    """Every set of pairs with values ±1 that holds no key over `copies` times, shortest first."""
-    yield ()
-    sets: list[Pairs] = [()]
-    for held in sets:  # the list grows: each set is a shorter one with a pair added at its end
-        last_key, last_sign = held[-1] if held else (0, 1)
-        full = sum(key == last_key for key, _ in held) == copies
-        for key in range(last_key + full, d):
-            for sign in (-1,) if (key, last_sign) == (last_key, -1) else (1, -1):
-                sets.append((*held, (key, sign)))
-                yield sets[-1]
 
 
 def each_set(data: KVData) -> Iterator[Pairs]:

@@ -13,6 +13,7 @@ from pckv_lib import _checks as check
 from pckv_lib import _display as display
 from pckv_lib._types import Floats, Ints
 from pckv_lib.data.kvdata import KVData, checked_data
+from pckv_lib.mechanisms.sampling import lost_share
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,15 +25,29 @@ class _Noted:
 
     notes: tuple[str, ...] = field(default=(), kw_only=True)
 
+
+@dataclass(frozen=True, eq=False)
+class _Estimated(_Noted):
+    """A result that can be set beside the truth. `padding` is that of the mechanism behind it."""
+
+    padding: int | None = field(default=None, kw_only=True, repr=False)
+
     def _frame(self, data: KVData, d: int) -> pd.DataFrame:
         frame = checked_data(data, d).to_frame()
         frame.attrs["notes"] = self.notes
+        if lost := lost_share(data, self.padding):  # pandas prints this in the table's corner
+            frame.columns.name = f"padding {self.padding} loses {100 * lost:.3g}% of pairs"
         return frame
 
 
 @dataclass(frozen=True, eq=False)
 class KVCounts(_Noted):
-    """Of n reports, how many say +1 and how many -1 for each real key."""
+    """Of n reports, how many say +1 and how many -1 for each real key.
+
+    >>> counts = pk.KVCounts(n=1000, plus=[300, 100], minus=[100, 100])
+    >>> pk.PCKVUE(epsilon=2, d=2).estimate(counts, "baseline").frequency.round(2)
+    array([0.67, 0.02])
+    """
 
     n: int
     plus: Ints
@@ -52,8 +67,14 @@ class KVCounts(_Noted):
 
 
 @dataclass(frozen=True, eq=False)
-class KVEstimate(_Noted):
-    """Each key's estimated frequency, and its mean on [-1, 1] (see `KVData.to_units`)."""
+class KVEstimate(_Estimated):
+    """Each key's estimated frequency, and its mean on [-1, 1] (see `KVData.to_units`).
+
+    >>> data = pk.KVData.from_pairs(["a", "b"], ["tea", "tea"], [2, 4], value_range=(1, 5))
+    >>> pk.KVEstimate(np.array([0.9]), np.array([0.25])).to_frame(data)
+       key  frequency  estimated frequency  mean  estimated mean
+    0  tea        1.0                  0.9   3.0             3.5
+    """
 
     frequency: Floats
     mean: Floats
@@ -79,7 +100,7 @@ class KVEstimate(_Noted):
 
 
 @dataclass(frozen=True, eq=False)
-class KVIntervals(_Noted):
+class KVIntervals(_Estimated):
     """The ends of each key's confidence intervals, with means on [-1, 1].
 
     Where the frequency cannot be told from 0, the mean's interval is the whole of [-1, 1].
@@ -99,13 +120,10 @@ class KVIntervals(_Noted):
         return self.frequency_low > 0
 
     def to_frame(self, data: KVData) -> pd.DataFrame:
-        """Each interval round its estimate, then the truth in `data`; means in the data's units.
-
-        The columns "frequency" and "mean" repeat "true frequency" and "true mean".
-        """
+        """Each interval round its estimate, then the truth in `data`; means in the data's units."""
         frame = self._frame(data, len(self.mean_low))
         found = self._columns(data.to_units) | {
-            f"true {name}": frame[name] for name in ("frequency", "mean")
+            f"true {name}": frame.pop(name) for name in ("frequency", "mean")
         }
         for place, (name, column) in enumerate(found.items(), 1):
             frame.insert(place, name, column)
@@ -156,3 +174,8 @@ class PredictedError:
     def _repr_html_(self) -> str:
         columns = {name.replace("_", " "): column for name, column in vars(self).items()}
         return display.table("Predicted error", {"key": range(len(self.mean_bias))} | columns)
+
+
+def ratio(top: Floats, bottom: Floats, otherwise: float | Floats = 0.0) -> Floats:
+    """top/bottom, or `otherwise` where there is nothing to divide by."""
+    return np.divide(top, bottom, out=np.zeros(np.shape(top)) + otherwise, where=bottom != 0)

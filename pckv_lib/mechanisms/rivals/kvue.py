@@ -1,15 +1,12 @@
 """KVUE (Sun et al. 2019)."""
 
-from math import exp
-
 import numpy as np
 
 from pckv_lib import _checks as check
 from pckv_lib._types import Floats, Ints, Pairs, Rng
-from pckv_lib.mechanisms.bulk.coins import other_than
-from pckv_lib.mechanisms.estimators import ratio
-from pckv_lib.mechanisms.grr import grr
-from pckv_lib.mechanisms.interface.results import KVEstimate
+from pckv_lib.mechanisms.bulk import other_than
+from pckv_lib.mechanisms.grr import grr, grr_chances
+from pckv_lib.mechanisms.interface.results import KVEstimate, ratio
 from pckv_lib.mechanisms.rivals.three_state import StateCounts, ThreeState
 from pckv_lib.mechanisms.sampling import to_sign
 
@@ -22,17 +19,22 @@ def kvue(pairs: Pairs, epsilon: float, d: int, rng: np.random.Generator) -> tupl
 
 
 class KVUE(ThreeState):
-    """Draw one of the d keys, and report your state for it by GRR over +1, -1 and 0."""
+    """Draw one of the d keys, and report your state for it by GRR over +1, -1 and 0.
+
+    >>> data = pk.KVData.from_pairs([0, 0, 1], [0, 1, 1], [1, -1, -1]).resample(10**6, rng=0)
+    >>> pk.KVUE(epsilon=2, d=2).collect(data, rng=0).frequency.round(1)
+    array([0.5, 1. ])
+    """
 
     @property
     def p(self) -> float:
         """The chance that the true state is reported."""
-        return exp(self.epsilon) / (exp(self.epsilon) + 2)
+        return grr_chances(self.epsilon, 3)[0]
 
     @property
     def q(self) -> float:
         """The chance that a given other state is reported."""
-        return 1 / (exp(self.epsilon) + 2)
+        return grr_chances(self.epsilon, 3)[1]
 
     def report(self, pairs: Pairs, rng: Rng = None) -> tuple[int, int]:
         """One user's report."""

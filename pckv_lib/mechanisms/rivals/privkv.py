@@ -1,22 +1,20 @@
 """PrivKV and its version with several rounds, PrivKVM (Ye, Hu, Meng and Zheng 2019)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import exp
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
 
 from pckv_lib import _checks as check
 from pckv_lib import _display as display
 from pckv_lib._types import Floats, Ints, Pairs, Rng
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk.coins import flip_signs, round_to_sign
-from pckv_lib.mechanisms.estimators import ratio
-from pckv_lib.mechanisms.interface.overrides import formula
-from pckv_lib.mechanisms.interface.results import KVEstimate
+from pckv_lib.mechanisms.bulk import flip_signs, round_to_sign
+from pckv_lib.mechanisms.interface.mechanism import formula
+from pckv_lib.mechanisms.interface.results import KVEstimate, ratio
 from pckv_lib.mechanisms.rivals.three_state import StateCounts, ThreeState
 from pckv_lib.mechanisms.sampling import to_sign
 
@@ -49,10 +47,14 @@ class PrivKV(ThreeState):
     another share. A non-holder who says yes needs a value, and uses `fake`: one number on [-1, 1],
     or one for each key. `epsilon` is the cost by sequential composition; with a fake value strictly
     inside [-1, 1] the true cost is lower.
+
+    >>> round(pk.audit(pk.PrivKV(epsilon=1, d=2, fake=1)).epsilon, 6)
+    1.0
     """
 
     fake: float | tuple[float, ...]
     key_share: float
+    _fakes: Floats = field(compare=False)  # one for each key
 
     def __init__(
         self, epsilon: float, d: int, fake: ArrayLike = 0.0, key_share: float = 0.5
@@ -66,7 +68,7 @@ class PrivKV(ThreeState):
         if fakes.shape not in ((), (d,)):
             raise ValueError(f"fake must be one number or d = {d} of them, got shape {fakes.shape}")
         fake = tuple(fakes.tolist()) if fakes.ndim else float(fakes)
-        self._set(fake=fake, key_share=float(key_share))
+        self._set(fake=fake, key_share=float(key_share), _fakes=np.broadcast_to(fake, self.d))
         check.epsilon(self.epsilon_value, "the value's part of epsilon", least / 2)
 
     @property
@@ -82,34 +84,25 @@ class PrivKV(ThreeState):
     @property
     def p1(self) -> float:
         """The chance of saying truly whether the key is held."""
-        return float(expit(self.epsilon_key))
+        return 1 / (1 + exp(-self.epsilon_key))
 
     @property
     def p2(self) -> float:
         """The chance that the sign is kept."""
-        return float(expit(self.epsilon_value))
-
-    @property
-    def _lies(self) -> Floats:
-        """1 - p₁ and 1 - p₂, worked out apart to keep their digits at large ε."""
-        return expit([-self.epsilon_key, -self.epsilon_value])
-
-    @property
-    def _fakes(self) -> Floats:
-        return np.broadcast_to(self.fake, self.d)
+        return 1 / (1 + exp(-self.epsilon_value))
 
     def report(self, pairs: Pairs, rng: Rng = None) -> tuple[int, int]:
         """One user's report."""
         return privkv(self._pairs(pairs), self.p1, self.p2, self._fakes, self.d, check.drawer(rng))
 
     def _randomise(self, keys: Ints, states: Ints, rng: np.random.Generator) -> Ints:
-        holds, (lie, flip) = states != 0, self._lies
+        holds, lie, flip = states != 0, 1 - self.p1, 1 - self.p2
         signs = np.where(holds, states, round_to_sign(self._fakes[keys], rng))
         says_yes = holds ^ (rng.random(len(keys)) < lie)
         return np.where(says_yes, flip_signs(signs, flip, rng), 0)
 
     def _channel(self) -> Floats:
-        p1, p2, (lie, flip) = self.p1, self.p2, self._lies
+        p1, p2, lie, flip = self.p1, self.p2, 1 - self.p1, 1 - self.p2
         up, down = (1 + self._fakes) / 2, (1 - self._fakes) / 2
         channel = np.empty((self.d, 3, 3))
         channel[:, :2] = [[p1 * p2, p1 * flip, lie], [p1 * flip, p1 * p2, lie]]
@@ -139,6 +132,12 @@ class PrivKVM:
     The first round spends ε/2 on keys and gives the frequencies; later ones spend nothing on keys.
     Every real round spends ε/(2·rounds) on values. `virtual_rounds` more are predicted by the
     collector and cost nothing: the PCKV paper's "1r5v" is `rounds=1, virtual_rounds=5`.
+
+    Half of these users hold key 0, with value 1. More rounds wash the fake values out of its mean:
+
+    >>> data = pk.KVData.from_pairs([0], [0], [1], n_users=2).resample(10**9, rng=0)
+    >>> [pk.PrivKVM(1, 1, rounds).collect(data, rng=0).mean.round(1) for rounds in (1, 6)]
+    [array([0.6]), array([1.])]
     """
 
     epsilon: float

@@ -14,9 +14,9 @@ from pckv_lib import _draws as draws
 from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints, Pairs
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk.key_draws import draw_counts, draw_in_chunks
 from pckv_lib.mechanisms.interface.key_value import KeyValueMechanism
-from pckv_lib.mechanisms.interface.overrides import formula
+from pckv_lib.mechanisms.interface.mechanism import formula
+from pckv_lib.mechanisms.rivals.key_draws import draw_counts, draw_in_chunks
 
 STATES = np.array([1, -1, 0])
 _POSITION = np.array([2, 0, 1])  # indexed by a state, gives its place in STATES

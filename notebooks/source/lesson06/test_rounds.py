@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from pckv_lib.lessons.lesson06.rounds import rounds_error
 
 import pckv_lib as pk
-from pckv_lib.analysis.rounds import rounds_error
 
 
 @pytest.mark.parametrize("rounds", [1, 4])

@@ -1,1 +1,0 @@
-"""The mechanisms' laws for a million users at a time."""
