@@ -13,8 +13,8 @@ from pckv_lib import _checks as check
 from pckv_lib.data.kvdata import KVData, checked_range
 from pckv_lib.data.pairs import DUPLICATES, checked_domain
 from pckv_lib.data.tables import cells
+from pckv_lib.data.tables.formats import table_of
 from pckv_lib.data.tables.layout import Wanted, pairs_in
-from pckv_lib.data.tables.sources import table_of
 
 
 def read_pairs(

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pckv_lib as pk
-from pckv_lib.data.tables.sources import read_rows
+from pckv_lib.data.tables.formats import read_rows
 
 pytestmark = pytest.mark.filterwarnings("error")
 RANGE = (-10, 2e6)

@@ -1,1 +1,1 @@
-"""The parts of `read_pairs`: a table from any of its sources, its layout, and its cells."""
+"""The parts of `read_pairs`: a table from any of its formats, its layout, and its cells."""
