@@ -1,4 +1,7 @@
-"""The `pckv-kit` command. Each subcommand's `run` does its work, and may return an exit status."""
+"""The `pckv-kit` command. Each subcommand's `run` does its work, and may return an exit status.
+
+Each imports what it needs when it runs, so that --help and progress answer at once.
+"""
 
 import argparse
 import io
@@ -6,9 +9,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from pckv_lib.classroom.course import authoring, passed, workspace
+from pckv_lib.classroom.course import folders, passed
 from pckv_lib.classroom.course.catalogues import LANGUAGES
-from pckv_lib.classroom.marking import grading
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,28 +34,39 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _start(given: argparse.Namespace) -> int:
+    from pckv_lib.classroom.course import workspace
+
     folder = workspace.place_lessons(given.dir, given.solutions, given.language)
     return 0 if given.no_launch else workspace.launch(folder, given.lab_options)
 
 
-def _homework(given: argparse.Namespace) -> None:
-    from pckv_lib.classroom.marking import setting  # scipy would slow every other command
+def _nbgrader(given: argparse.Namespace) -> None:
+    from pckv_lib.classroom.marking import grading
 
-    setting.export(given.dir, given.students, given.language)
+    grading.export(given.dir, given.language)
+
+
+def _homework(given: argparse.Namespace) -> None:
+    from pckv_lib.classroom.marking import setting
+
+    setting.export(given.dir, given.students, given.language, given.lessons)
 
 
 def _build(given: argparse.Namespace) -> None:
-    authoring.publish(given.source, given.to, given.course, given.files, given.force)
+    from pckv_lib.classroom.course import authoring
+
+    for lesson in given.lessons:
+        authoring.publish(lesson, given.to, given.course, given.files, given.force, given.language)
 
 
 def _survey(given: argparse.Namespace) -> None:
-    from pckv_lib.classroom.phones import serving  # matplotlib would slow every other command
+    from pckv_lib.classroom.phones import serving
 
     serving.serve(given.question, given.epsilon, given.host, given.port, given.language)
 
 
 def _progress(given: argparse.Namespace) -> None:
-    print(passed.summary(given.dir or workspace.nearest_folder()))
+    print(passed.summary(given.dir or folders.nearest_workspace()))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -68,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Put the lessons in DIR, never over a file that is there, and open the first.",
         epilog="Options after -- go to JupyterLab, as in: pckv-kit start -- --port=8890",
     )
-    default = f"default: {workspace.FOLDER}/"
+    default = f"default: {folders.WORKSPACE}/"
     start.add_argument("dir", nargs="?", type=_folder, metavar="DIR", help=default)
     start.add_argument("--no-launch", action="store_true", help="do not start JupyterLab")
     start.add_argument("--solutions", action="store_true", help="add the worked solutions")
@@ -96,24 +109,34 @@ def _parser() -> argparse.ArgumentParser:
         description="Write one assignment for each lesson, never over a file that is there.",
     )
     export.add_argument("dir", type=_folder, metavar="DIR", help="the course's folder")
-    export.set_defaults(run=lambda given: grading.export(given.dir, given.language))
+    export.set_defaults(run=_nbgrader)
 
     homework = commands.add_parser(
         "homework", help="add problems that differ by student to an nbgrader course"
     )
     homework.add_argument("dir", type=_folder, metavar="DIR", help="the course's folder")
-    homework.add_argument("students", type=_path, metavar="STUDENTS", help="a file: an id a line")
+    homework.add_argument("students", type=_path, metavar="STUDENTS", help="a list of their ids")
+    homework.add_argument(
+        "--lesson",
+        dest="lessons",
+        action="append",
+        default=[],
+        type=_lesson,
+        metavar="LESSON",
+        help="a lesson's folder or number; may be repeated; default: all of the kit's",
+    )
     homework.set_defaults(run=_homework)
 
-    for command in (start, survey, export, homework):
-        command.add_argument(
-            "--language", choices=LANGUAGES, default="en", help="zh is Chinese; default: en"
-        )
-
     build = commands.add_parser(
-        "build", help="make a lesson of your own into notebooks and an assignment"
+        "build", help="make a lesson's source into notebooks and an assignment"
     )
-    build.add_argument("source", type=_path, metavar="SOURCE", help="the lesson, as a .py file")
+    build.add_argument(
+        "lessons",
+        nargs="+",
+        type=_lesson,
+        metavar="SOURCE",
+        help="a .py file, a lesson's folder, or the number of one of the kit's lessons",
+    )
     build.add_argument("--to", type=_folder, metavar="DIR", help="default: built/, beside SOURCE")
     build.add_argument("--course", type=_folder, help="an nbgrader course; default: DIR/marks")
     build.add_argument(
@@ -123,10 +146,15 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         type=_path,
         metavar="FILE",
-        help="a data file or module that the lesson needs; may be repeated",
+        help="a file or folder that the lesson needs; may be repeated",
     )
     build.add_argument("--force", action="store_true", help="overwrite notebooks edited by hand")
     build.set_defaults(run=_build)
+
+    for command in (start, survey, export, homework, build):
+        command.add_argument(
+            "--language", choices=LANGUAGES, default="en", help="zh is Chinese; default: en"
+        )
     return parser
 
 
@@ -135,6 +163,15 @@ def _path(text: str) -> Path:
         return Path(text).expanduser()
     except RuntimeError:
         raise argparse.ArgumentTypeError(f"{text} starts with an unknown home folder") from None
+
+
+def _lesson(text: str) -> Path:
+    lesson = _path(text)
+    if text.isdecimal() and not lesson.exists():
+        lesson = folders.folder(int(text))
+    if not lesson.exists():
+        raise argparse.ArgumentTypeError(f"there is no lesson {lesson}")
+    return lesson
 
 
 def _folder(text: str) -> Path:

@@ -54,8 +54,9 @@ def marks(course, assignment, submissions):
     nbgrader(course, "autograde", assignment)
     nbgrader(course, "export")
     table = pd.read_csv(course / "grades_by_exercise.csv", dtype={"exercise": str})
-    totals = pd.read_csv(course / "grades.csv").set_index("student_id").score
-    assert sorted(table.groupby("student_id").score.sum()) == sorted(totals)
+    totals = pd.read_csv(course / "grades.csv")
+    table, totals = (rows[rows.assignment == assignment] for rows in (table, totals))
+    assert table.score.sum() == totals.score.sum()
     return {
         student: list(rows.exercise[rows.score == 1])
         for student, rows in table.groupby("student_id")

@@ -48,4 +48,4 @@ def test_a_picture_with_no_explorer_above_it_is_refused(tmp_path):
     source = tmp_path / "dot.py"
     source.write_text(f"# %%\n1 + 1\n{TEXT}")
     with pytest.raises(ValueError, match="must follow the cell that shows its explorer"):
-        building.build(building.targets(source, tmp_path))
+        building.run(building.targets(source, tmp_path))

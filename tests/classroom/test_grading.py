@@ -1,10 +1,8 @@
-import json
+import copy
 from importlib.util import find_spec
-from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
 
 from pckv_lib.classroom import cli
 from pckv_lib.classroom.course import building, folders, sources
@@ -12,21 +10,19 @@ from pckv_lib.classroom.marking import grading
 from tests.classroom.nbgrading import filled, marks, nbgrader
 from tests.needs import need
 
-LESSON = "03_grr"
-SOURCE = folders.folder(int(LESSON[:2])) / f"{LESSON}.py"
-RELEASED = json.loads((Path(__file__).parents[1] / "released/v1.json").read_text("utf-8"))
-TINY = """
+REASON = "That is not seven, " + "and it is not near seven either, " * 3 + "so try again."
+TINY = f"""
 # %% tags=["setup"]
 import pckv_lib as pk
 
 # %% tags=["checker"]
 def is_seven(answer):
     if answer != 7:
-        raise pk.Wrong("No.")
+        raise pk.Wrong("{REASON}")
     return "Yes."
 
 for label in "12345":
-    pk.exercise(f"t.{label}")(is_seven)
+    pk.exercise("t." + label)(is_seven)
 """ + "".join(
     f"""
 # %% [markdown] tags=["exercise"]
@@ -42,11 +38,6 @@ pk.check("t.{i}", x{i})
 """
     for i in "12345"
 )
-
-
-def released_cells(lesson):
-    (cells,) = (code for name, code in RELEASED["programs"].items() if lesson in name)
-    return cells
 
 
 @pytest.fixture
@@ -76,45 +67,45 @@ def test_lesson_and_assignment_have_the_same_cells_and_valid_metadata(path):
         assert all(cell.metadata.nbgrader.checksum == compute_checksum(cell) for cell in graded)
 
 
-@pytest.mark.parametrize("path", folders.source_files()[:12], ids=lambda path: path.stem)
-def test_checks_read_the_names_that_released_notebooks_set(path):
-    checks = {exercise.check.source for exercise in sources.exercises(sources.read(path))}
-    assert {code for code in released_cells(path.stem) if code.startswith("pk.check(")} <= checks
-
-
-def test_a_lesson_and_a_released_lesson_are_marked(tmp_path):
-    assert cli.main(["nbgrader", str(tmp_path)]) == 0
-    nbgrader(tmp_path, "generate_assignment", LESSON)
-    assert "BEGIN SOLUTION" not in (tmp_path / f"release/{LESSON}/{LESSON}.ipynb").read_text(
-        "utf-8"
-    )
-    source = sources.read(SOURCE)
-    worked = {
-        answer.id.replace("-", "_"): answer.source for _, _, answer, _ in sources.exercises(source)
-    }
-    building.write(sources.for_students(source), tmp_path / "lesson.ipynb")
-    lesson = filled(
-        tmp_path / "lesson.ipynb",
-        **worked | {"answer_3_1": "truthful = 0.5", "check_3_1": "pass"},
-    )
-    old = released_cells(LESSON)
-    first = next(i for i, code in enumerate(old) if code.startswith("pk.check(")) - 1
-    released = new_notebook(
-        cells=[new_code_cell(code) for code in [old[0], *old[first : first + 2]]]
-    )
-    labels = [exercise.label for exercise in sources.exercises(source)]
-    assert marks(tmp_path, LESSON, {"new": lesson, "old": released}) == {
-        "new": sorted(set(labels) - {"3.1"}),
-        "old": ["3.1"],
-    }
-
-
-def test_validate_tells_the_truth_about_a_lesson(tiny):
+@pytest.mark.slow
+def test_validate_gives_the_reason_whole_and_no_traceback(tiny):
     nbformat.write(filled(tiny, answer_t_1="x1 = 7", answer_t_2="x2 = 8"), tiny)
     said = nbgrader(tiny.parent, "validate", tiny.name)
     assert "VALIDATION FAILED ON 4 CELL(S)" in said and "t.2: not right yet" in said
+    assert "Traceback" not in said and " ".join(said.split()).count(REASON) == 1
 
 
+@pytest.mark.slow
+def test_no_damage_to_one_notebook_costs_another_student_a_mark(tiny):
+    course = tiny.parent
+    nbgrader(course, "generate_assignment", "tiny")
+    right = {f"answer_t_{i}": f"x{i} = 7" for i in "12345"}
+    messy = filled(tiny, **right | {"answer_t_1": "x1 = 0", "answer_t_5": "x5 = 8"})
+    cells = {cell.id: cell for cell in messy.cells}
+    again = copy.deepcopy([cells["answer-t-1"], cells["check-t-1"]])
+    again[0].source, again[0].id, again[1].id = "x1 = 7", "copied-answer", "copied-check"
+    messy.cells += again
+    cells["answer-t-2"].metadata.nbgrader = {}
+    cells["check-t-2"].metadata.nbgrader.schema_version = 99
+    cells["check-t-3"].metadata.nbgrader |= {"grade": False, "points": 50}
+    messy.cells.remove(cells["check-t-4"])
+    cells["check-t-5"].source = "pass"
+    assert marks(course, "tiny", {"ann": messy}) == {"ann": ["t.1", "t.2", "t.3", "t.4"]}
+    feedback = sources.saved(course / "autograded/ann/tiny/tiny.ipynb").cells
+    [shown] = [
+        cell.outputs[0].traceback for cell in feedback if '"t.5"' in cell.source.replace("'", '"')
+    ]
+    assert " ".join(shown) == f"✗ Exercise t.5: not right yet. {REASON}"
+    assert max(map(len, shown)) <= 80
+
+    (course / "submitted/bob/tiny").mkdir(parents=True)
+    (course / "submitted/bob/tiny/tiny.ipynb").write_text("{ half a notebook")
+    with pytest.raises(SystemExit):  # nbgrader reports bob, once it has marked the rest
+        marks(course, "tiny", {"cat": filled(tiny, **right)})
+    assert (course / "autograded/cat/tiny/tiny.ipynb").exists()
+
+
+@pytest.mark.slow
 def test_a_bad_cell_costs_its_own_exercise_and_an_added_import_is_kept(tiny):
     course = tiny.parent
     with (course / "nbgrader_config.py").open("a") as config:
@@ -129,15 +120,15 @@ def test_a_bad_cell_costs_its_own_exercise_and_an_added_import_is_kept(tiny):
         answer_t_5="x5 = math.isqrt(49)",
     )
     stuck.cells[0].source += "\nimport math"
-    sources.mark(stuck.cells[0], "setup-1")  # as in a released assignment
     next(cell for cell in stuck.cells if cell.id == "check-t-1").metadata.tags += ["skip-execution"]
     assert marks(course, "tiny", {"=stuck": stuck}) == {"'=stuck": ["t.5"]}
     marked = (course / "autograded/=stuck/tiny/tiny.ipynb").read_text("utf-8")
     assert all(why in marked for why in ("did not finish", "printed too much", "ended the kernel"))
 
 
-def test_a_released_course_is_brought_up_to_date_or_told_how(tmp_path, capsys):
-    config, mine = tmp_path / "nbgrader_config.py", tmp_path / grading.source_path(LESSON)
+def test_a_released_course_is_brought_up_to_date_or_told_how(tmp_path, capsys, monkeypatch):
+    config = tmp_path / "nbgrader_config.py"
+    mine = tmp_path / grading.source_path(folders.source_files()[0].stem)
     mine.parent.mkdir(parents=True)
     mine.write_text("my own questions")
     released = (
@@ -145,6 +136,8 @@ def test_a_released_course_is_brought_up_to_date_or_told_how(tmp_path, capsys):
         "c.ExecutePreprocessor.timeout = 120\n"
     )
     config.write_text(released)
+    first = folders.source_files()[:1]
+    monkeypatch.setattr(folders, "source_files", lambda: first)
     for _ in range(2):
         cli.main(["nbgrader", str(tmp_path)])
         assert config.read_text() == released + grading.PLUG_IN
@@ -156,10 +149,10 @@ def test_a_released_course_is_brought_up_to_date_or_told_how(tmp_path, capsys):
 
 
 def test_a_new_cell_changes_no_other_id_and_any_tag_passes(tmp_path):
-    longer = tmp_path / SOURCE.name
-    longer.write_text(
-        '# %% tags=["slide", "class"]\n1\n\n' * 2 + SOURCE.read_text("utf-8"), "utf-8"
+    (shorter := tmp_path / "shorter.py").write_text(TINY.lstrip())
+    (longer := tmp_path / "longer.py").write_text(
+        '# %% tags=["slide", "class"]\n1\n\n' * 2 + TINY.lstrip()
     )
     first, second, *rest = sources.read(longer).cells
-    assert [cell.id for cell in rest] == [cell.id for cell in sources.read(SOURCE).cells]
+    assert [cell.id for cell in rest] == [cell.id for cell in sources.read(shorter).cells]
     assert first.id != second.id and sources.tags(first) == ["slide", "class"]

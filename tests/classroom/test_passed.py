@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
@@ -34,8 +37,38 @@ def test_progress_reads_the_latest_run_and_survives_damaged_files(tmp_path, monk
     monkeypatch.chdir(tmp_path)
     assert cli.main(["progress"]) == 0
     first, *junk, total = capsys.readouterr().out.splitlines()
-    assert first == "03_grr  1 of 3   passed: 3.1   not right yet: 3.2   to do: 3.3"
+    assert first == "03_grr  1 of 3   passed: 3.1   not right yet: 3.2   not run: 3.3"
     assert len(junk) == 5 and all("could not be read" in line for line in junk)
     assert total.startswith("1 of 3 passed")
     assert cli.main(["progress", "elsewhere"]) == 1
     assert "no lessons" in capsys.readouterr().err
+
+
+def test_checks_that_run_all_did_not_reach_are_told_apart(tmp_path):
+    broken = new_code_cell("1 / 0", outputs=[new_output("error", ename="ZeroDivisionError")])
+    cleared = [new_code_cell(f'pk.check("5.{number}", x)') for number in (2, 3)]
+    cells = [check("5.1", "✓ Exercise 5.1: passed."), broken, *cleared]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "lesson.ipynb")
+    line = "1 of 3   passed: 5.1   not run, as an error stopped the run before them: 5.2 5.3"
+    assert line in passed.summary(tmp_path)
+
+
+def test_an_exercise_counts_once_in_any_number_of_copies(tmp_path):
+    for name, title, label, mark in [
+        ("fresh", "A", "3.1", "○"),
+        ("renamed", "A, as it once began", "3.1", "✓"),
+        ("hers", "B", "one", "✓"),
+        ("hers-Copy1", "B", "one", "✗"),
+        ("his", "C", "one", "○"),
+    ]:
+        cells = [new_code_cell(title), check(label, f"{mark} Exercise {label}: ...")]
+        nbformat.write(new_notebook(cells=cells), tmp_path / f"{name}.ipynb")
+    assert passed.summary(tmp_path).splitlines()[-1].startswith("2 of 3 passed")
+
+
+def test_progress_and_help_wait_for_no_large_library():
+    program = (
+        "import sys; from pckv_lib.classroom import cli; cli.main(['progress', sys.argv[1]]);"
+        "sys.exit(' '.join({'numpy', 'nbformat', 'babel', 'IPython'} & set(sys.modules)) or 0)"
+    )
+    subprocess.run([sys.executable, "-c", program, folders.lessons_directory()], check=True)

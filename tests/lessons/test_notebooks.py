@@ -31,7 +31,7 @@ def test_no_drift(path):
         [(cell.id, cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
         for notebook in (nbformat.read(path, 4), BUILT[path])
     )
-    assert stored == built, "run scripts/build_notebooks.py"
+    assert stored == built, "run pckv-kit build on this lesson"
 
 
 @pytest.mark.parametrize("source", folders.source_files(), ids=lambda path: path.stem)

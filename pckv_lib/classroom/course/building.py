@@ -3,10 +3,9 @@
 import hashlib
 import json
 import re
-import shutil
 import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import nbformat
@@ -16,7 +15,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from pckv_lib.classroom import reopening
-from pckv_lib.classroom.course import sources
+from pckv_lib.classroom._storing import write_whole
+from pckv_lib.classroom.course import passed, sources
 
 # ![alt text](attachment:NAME.png "d=8") in a text cell shows the explorer above it at d = 8.
 _PICTURE = re.compile(r'\]\(attachment:([\w-]+\.png)\s+"([^"]*)"\)')
@@ -27,32 +27,48 @@ if not hasattr(_, "still"):
 _display_png(_.still({}), raw=True)"""
 
 
-def targets(source: Path, folder: Path) -> dict[Path, NotebookNode]:
-    """The two notebooks of one source, not yet executed, by where they belong."""
-    lesson, name = sources.read(source), f"{source.stem}.ipynb"
+def targets(source: Path, folder: Path, within: str = "") -> dict[Path, NotebookNode]:
+    """The students' notebook and the solved one, not yet executed, by where they belong."""
+    lesson, name = sources.read(source), Path(within, f"{source.stem}.ipynb")
     return {
         folder / name: sources.for_students(lesson),
         folder / "solutions" / name: sources.for_solutions(lesson),
     }
 
 
-def build(
-    notebooks: Mapping[Path, NotebookNode], force: bool = False, files: Sequence[Path] = ()
-) -> None:
-    """Run and write the notebooks. `files` are the data and modules that they need."""
-    if not force:
-        refuse_edited(notebooks)
+def run(notebooks: Mapping[Path, NotebookNode], files: Mapping[Path, bytes] | None = None) -> None:
+    """Execute the notebooks beside these files. ValueError if a cell fails or warns."""
     for path, notebook in notebooks.items():
         start = time.perf_counter()
         try:
             execute(notebook, files)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raise ValueError(f"{path} was not built. {error}") from None
-        write(notebook, path)
-        print(f"{path}  {time.perf_counter() - start:.0f} s")
+        for cell in notebook.cells:
+            said = [out.text for out in cell.get("outputs", []) if out.get("name") == "stderr"]
+            if warning := re.search(r"\w*Warning: .*", "".join(said)):
+                raise ValueError(
+                    f"{path} was not built, since it would store this warning and your paths: "
+                    f"{warning[0]}\nMend or filter it. It comes from:\n{cell.source}"
+                )
+        print(f"Ran {path.parent.name}/{path.name} in {time.perf_counter() - start:.0f} s.")
 
 
-def execute(notebook: NotebookNode, files: Sequence[Path] = ()) -> None:
+def refuse_wrong_verdicts(for_students: NotebookNode, solved: NotebookNode) -> None:
+    """Raise ValueError unless each check passes with its solution, and only with it."""
+    for label, _, _, check in sources.exercises(solved):
+        if passed.statuses(solved)[label] != "passed":
+            said = [out.get("data", {}).get("text/plain", "") for out in check.outputs]
+            raise ValueError(
+                f"the solution does not pass its own check in {label}. {''.join(said)}"
+            )
+        if passed.statuses(for_students)[label] == "passed":
+            raise ValueError(
+                f"{label} passes with its solution taken out, so students would be given the answer"
+            )
+
+
+def execute(notebook: NotebookNode, files: Mapping[Path, bytes] | None = None) -> None:
     """Run it in a fresh kernel, and keep only outputs that mean something with no kernel."""
     cells, drawn = notebook.cells, []
     notebook.cells = []
@@ -62,8 +78,8 @@ def execute(notebook: NotebookNode, files: Sequence[Path] = ()) -> None:
             notebook.cells.append(drawing := new_code_cell(_DRAW.format(settings)))
             drawn.append((cell, name, drawing))
     with tempfile.TemporaryDirectory() as scratch:
-        for file in files:
-            shutil.copy(file, scratch)
+        for relative, content in (files or {}).items():
+            write_whole(scratch / relative, content)
         client = NotebookClient(
             notebook, timeout=600, record_timing=False, store_widget_state=False
         )
@@ -82,15 +98,18 @@ def execute(notebook: NotebookNode, files: Sequence[Path] = ()) -> None:
         for output in cell.get("outputs", []):
             if "execution_count" in output:
                 output.execution_count = None
+            if (
+                "traceback" in output
+            ):  # of an error that is meant; its frames name the author's paths
+                output.traceback = output.traceback[-1:]
             # A stored widget shows "model not found" until it is run; its still picture does not.
             output.get("data", {}).pop(reopening.VIEW, None)
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
     """Save it with its fingerprint, by which `edited` knows it again."""
-    notebook.metadata.pckv_kit = {"built": fingerprint(notebook)}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, path)
+    notebook.metadata.setdefault("pckv_kit", {})["built"] = fingerprint(notebook)
+    write_whole(path, nbformat.writes(notebook) + "\n")
 
 
 def fingerprint(notebook: NotebookNode) -> str:

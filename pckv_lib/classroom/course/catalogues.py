@@ -1,15 +1,18 @@
-"""Reading the gettext catalogues: one for each lesson or page, in each language."""
+"""Reading the gettext catalogues: one for each lesson or page, in each language.
+
+Babel is imported where it is used, since the command line and every picture import this module.
+"""
 
 import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from babel import Locale
-from babel.messages.pofile import read_po
-
-from pckv_lib import _checks as check
 from pckv_lib.classroom.course import folders
+
+if TYPE_CHECKING:
+    from babel.messages import Catalog
 
 FOLDER = Path(__file__).parent
 OTHERS = tuple(sorted({file.parent.name for file in FOLDER.glob("*/*.po")}))
@@ -27,12 +30,27 @@ def path(name: str, language: str) -> Path:
 @cache
 def translator(name: str, language: str) -> Translator:
     """A function that translates one entry. What is missing or out of date stays in English."""
-    file = path(name, check.choice("language", language, LANGUAGES))
+    if language not in LANGUAGES:
+        raise ValueError(f"language must be one of {', '.join(LANGUAGES)}, got {language!r}")
+    return read(path(name, language))
+
+
+def read(file: Path) -> Translator:
+    """The translator of one catalogue. If there is no such file, all stays in English."""
     if not file.exists():
         return str
-    with file.open("rb") as opened:
-        known = {m.id: str(m.string) for m in read_po(opened) if m.id and m.string and not m.fuzzy}
+    known = {m.id: str(m.string) for m in parsed(file) if m.id and m.string and not m.fuzzy}
     return lambda english: known.get(english, english)
+
+
+def parsed(file: Path) -> "Catalog":
+    """The catalogue in a file. ValueError if a line of it cannot be read."""
+    from babel.messages.pofile import PoFileError, read_po
+
+    try:
+        return read_po(file.read_text("utf-8-sig").split("\n"), abort_invalid=True)
+    except (PoFileError, UnicodeDecodeError) as error:
+        raise ValueError(f"{file} is not a UTF-8 catalogue: {error}") from None
 
 
 def others(language: str) -> list[tuple[str, str, str]]:
@@ -40,6 +58,8 @@ def others(language: str) -> list[tuple[str, str, str]]:
 
     English is at the top of the site, and every other language in a folder named by its code.
     """
+    from babel import Locale
+
     up = "" if language == "en" else "../"
     return [
         (code, str(Locale.parse(code).display_name), up if code == "en" else f"{up}{code}/")

@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from nbformat import NotebookNode
 
-from pckv_lib.classroom.course import catalogues, paragraphs
+from pckv_lib.classroom.course import catalogues, folders, paragraphs
 from pckv_lib.theory import words
 
 
@@ -20,9 +20,14 @@ def notice(language: str) -> str:
     )
 
 
-def lesson(english: NotebookNode, name: str, language: str) -> NotebookNode:
-    """A copy of the notebook, with the same cells, in this language. `name` is as in "03_grr"."""
-    translate = catalogues.translator(name, language)
+def lesson(
+    english: NotebookNode, name: str, language: str, translate: catalogues.Translator | None = None
+) -> NotebookNode:
+    """A copy of the notebook, with the same cells, in this language.
+
+    `name` is as in "03_grr", and finds the kit's catalogue unless `translate` is given.
+    """
+    translate = translate or catalogues.translator(name, language)
     notebook = copy.deepcopy(english)
     if language == "en":
         return notebook
@@ -35,7 +40,7 @@ def lesson(english: NotebookNode, name: str, language: str) -> NotebookNode:
     for output in _proofs(notebook):
         latex, phrases = output.data["text/latex"], output.metadata["phrases"]
         output.data["text/latex"] = words.translated(latex, phrases, translate)
-    if name.startswith("00_"):
+    if name == folders.source_files()[0].stem:
         notebook.cells[0].source += f"\n\n> {notice(language)}"
     notebook.metadata.update(mark(name, language))
     return notebook

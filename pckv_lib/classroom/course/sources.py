@@ -20,10 +20,11 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode, from_dict
 
+from pckv_lib.classroom.course import hiding, passed
+
 _SOLUTION = re.compile(
-    r"^(?P<indent> *)### BEGIN SOLUTION\n(?P<body>.*?)^ *### END SOLUTION$", re.M | re.S
+    r"^(?P<indent>[ \t]*)### BEGIN SOLUTION *\n(?P<body>.*?)^[ \t]*### END SOLUTION *$", re.M | re.S
 )
-_CHECK = re.compile(r"""^(?:print\()?pk\.check\(\s*["']([^"']+)["']""", re.M)
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -46,10 +47,20 @@ def tags(cell: NotebookNode) -> list[str]:
 
 def read(path: Path) -> NotebookNode:
     """A source as a notebook, with its solution markers still in."""
-    notebook = jupytext.read(path, fmt="py:percent")
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} must be saved as UTF-8") from None
+    if path.suffix != ".py" or not re.search(r"^# ?%%", text, re.M):
+        raise ValueError(f"{path} must be a .py file, with cells that start with # %%")
+    try:
+        notebook = jupytext.reads(text, fmt="py:percent")
+    except nbformat.ValidationError as error:
+        raise ValueError(f'{path}: {error.message}. Write tags as in tags=["a", "b"].') from None
     notebook.metadata = from_dict(METADATA)
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
+        hiding.refuse_doubtful_tags(cell)
         digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
         seen[digest] += 1
         cell.id = f"{digest}-{seen[digest]}"  # so that a new cell changes no other cell's id
@@ -60,7 +71,11 @@ def read(path: Path) -> NotebookNode:
     for number, cell in enumerate(checkers, 1):
         cell.metadata["jupyter"] = {"source_hidden": True}
         mark(cell, f"checker-{number}")
+    names: set[str] = set()
     for label, task, answer, check in exercises(notebook):
+        if cell_name("", label) in names or len(label) > 55:  # an id is 64 ASCII letters at most
+            label = hashlib.sha256(label.encode()).hexdigest()[:8]
+        names.add(cell_name("", label))
         task.id = cell_name("task", label)
         mark(answer, cell_name("answer", label), solution=True)
         mark(check, cell_name("check", label), grade=True)
@@ -136,21 +151,18 @@ def for_students(source: NotebookNode) -> NotebookNode:
     """The notebook with the answers blanked, in a way that still runs from top to bottom."""
     notebook = copy.deepcopy(source)
     notebook.cells = [cell for cell in notebook.cells if "solution" not in tags(cell)]
-    for _, _, answer, check in exercises(notebook):
-        if not _SOLUTION.search(answer.source):
-            raise _given_away(answer)
-        answer.source = _blanked(answer.source, check.source)
+    checks = {answer.id: check for _, _, answer, check in exercises(notebook)}
     for cell in notebook.cells:
-        if re.search("(BEGIN|END) SOLUTION", cell.source):
-            raise _given_away(cell)
+        if cell.id in checks and _SOLUTION.search(cell.source):
+            cell.source = _blanked(cell.source, checks[cell.id].source)
+        elif cell.id in checks or "answer" in tags(cell):
+            raise ValueError(
+                "an answer must stand between the lines ### BEGIN SOLUTION and ### END SOLUTION, "
+                'in the cell after one tagged "exercise", or students would be given it:\n'
+                + cell.source
+            )
+        hiding.refuse_markers(cell.source)
     return notebook
-
-
-def _given_away(cell: NotebookNode) -> ValueError:
-    return ValueError(
-        "an answer must stand between the lines ### BEGIN SOLUTION and ### END SOLUTION, in the "
-        f'cell after one tagged "exercise", or students would be given it:\n{cell.source}'
-    )
 
 
 def exercises(source: NotebookNode) -> list[Exercise]:
@@ -160,20 +172,14 @@ def exercises(source: NotebookNode) -> list[Exercise]:
         if "exercise" not in tags(task):
             continue
         title, after = task.source.split("\n")[0], source.cells[position + 1 : position + 3]
-        if len(after) < 2 or not (label := checked_label(after[1])):
+        if len(after) < 2 or not (label := passed.checked_label(after[1])):
             raise ValueError(
                 f'{title!r} must be followed by an answer cell, then by pk.check("LABEL", ...)'
             )
-        if (name := cell_name("check", label)) in found:
+        if label in found:
             raise ValueError(f"two exercises have the label {label!r}")
-        found[name] = Exercise(label, task, *after)
+        found[label] = Exercise(label, task, *after)
     return list(found.values())
-
-
-def checked_label(cell: NotebookNode) -> str | None:
-    """The label of the exercise that the cell checks, if it checks one."""
-    call = _CHECK.search(cell.source) if cell.cell_type == "code" else None
-    return call[1] if call else None
 
 
 def answer_names(answer: str, check: str) -> list[str]:

@@ -9,34 +9,14 @@ from pathlib import Path
 
 import nbformat
 
+from pckv_lib.classroom._storing import write_whole
 from pckv_lib.classroom.course import building, editions, folders, running, sources
-
-FIRST_LESSON = "00_start.ipynb"
-FOLDER = "pckv-course"
-
-
-def checkout() -> Path | None:
-    """The checkout that we are in, or that the kit runs from, if there is one."""
-    for root in (Path.cwd(), folders.lessons_directory().parent):
-        if (root / "pyproject.toml").exists() and (root / "notebooks" / FIRST_LESSON).exists():
-            return root
-    return None
-
-
-def default_folder() -> Path:
-    """Where the lessons go when no folder is named."""
-    return (checkout() or Path()) / FOLDER
-
-
-def nearest_folder() -> Path:
-    """The current folder if it holds lessons, and otherwise the default one."""
-    return Path() if any(Path().glob("[0-9][0-9]_*.ipynb")) else default_folder()
 
 
 def place_lessons(folder: Path | None, solutions: bool = False, language: str = "en") -> Path:
     """Add the missing lessons to the folder, or to the default one, and return where they are."""
-    root = None if folder else checkout()
-    folder = _folder_for(language, folder or default_folder())
+    root = None if folder else folders.checkout()
+    folder = _folder_for(language, folder or folders.default_workspace())
     lessons = root / "notebooks" if root else folders.lessons_directory()
     work = _work_in(lessons) if root and language == "en" else []
     paths = [*lessons.glob("*.ipynb"), *(lessons.glob("solutions/*.ipynb") if solutions else [])]
@@ -94,27 +74,17 @@ def _work_in(lessons: Path) -> list[Path]:
 
 def write_new(folder: Path, files: Mapping[Path, bytes]) -> None:
     """Write those of the files that are not there yet."""
-    kept = 0
-    for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            file = path.open("xb")
-        except FileExistsError:
-            kept += 1
-            continue
-        try:
-            with file:
-                file.write(content)
-        except OSError as error:  # half a notebook would be kept for ever as the student's own
-            path.unlink()
-            raise OSError(error.errno, error.strerror, str(path)) from None
-    print(f"{folder.resolve()}: {len(files) - kept} file(s) added, {kept} left as they were.")
+    new = [name for name in files if not os.path.lexists(folder / name)]
+    for name in new:  # half a notebook would be kept for ever as the student's own
+        write_whole(folder / name, files[name])
+    kept = len(files) - len(new)
+    print(f"{folder.resolve()}: {len(new)} file(s) added, {kept} left as they were.")
 
 
 def launch(folder: Path, options: list[str]) -> int:
     """Open JupyterLab at the first lesson, and return its exit status."""
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+    first = f"{folders.source_files()[0].stem}.ipynb"
+    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{first}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
         command.append("--allow-root")
     sys.stdout.flush()

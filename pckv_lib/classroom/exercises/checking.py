@@ -15,6 +15,7 @@ import sympy as sp
 from pckv_lib import _display as display
 from pckv_lib._checks import generator
 from pckv_lib._types import Rng
+from pckv_lib.classroom._brief import NotPassed
 from pckv_lib.classroom.course import folders
 from pckv_lib.classroom.exercises import guard, history, unfinished
 from pckv_lib.classroom.exercises.containment import Clock, OutOfTime, muffled
@@ -87,7 +88,7 @@ class Feedback:
     def require(self) -> "Feedback":
         """Raise AssertionError unless the answer is right, as an autograder needs."""
         if not self.passed:
-            raise AssertionError(repr(self))
+            raise NotPassed(repr(self))
         return self
 
     def _headline(self) -> str:

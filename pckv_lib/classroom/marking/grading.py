@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from pckv_lib.classroom._storing import write_whole
 from pckv_lib.classroom.course import editions, folders, sources, workspace
 
 BASIC_CONFIG = """\
@@ -37,8 +38,7 @@ def configure(course: Path) -> None:
     path = course / "nbgrader_config.py"
     text = path.read_text("utf-8", errors="replace") if path.exists() else BASIC_CONFIG
     if text == BASIC_CONFIG:
-        course.mkdir(parents=True, exist_ok=True)
-        path.write_text(BASIC_CONFIG + PLUG_IN, "utf-8")
+        write_whole(path, BASIC_CONFIG + PLUG_IN)
     elif "pckv_lib.classroom.autograding" not in text:
         print(
             f"Add these lines to the end of {path}. Without them homework and lessons saved with "
