@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from pckv_lib.classroom.homework import plain
-from pckv_lib.data.tables.sources import read_rows
+from pckv_lib.data.tables.formats import read_rows
 
 MAX_STUDENTS = 1000
 _HEADING = re.compile(
