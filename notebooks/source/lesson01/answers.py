@@ -27,6 +27,17 @@ def in_cents(*arguments):
     return summing(largest)(*arguments).round(2)
 
 
+def one_at_a_time(values, low, high, eps, size, rng):
+    total = np.clip(values, low, high).sum()
+    return [pk.Laplace(eps, max(-low, high)).release(total, rng) for _ in range(size)]
+
+
+def added_in_place(values, d, eps, size, rng):
+    out = np.zeros((size, d)) + np.bincount(values, minlength=d)
+    out += rng.laplace(0, 1 / eps, (size, d))
+    return out
+
+
 def bare_in_batches(values, low, high, eps, size, rng):
     noisy = summing(largest)(values, low, high, eps, size, rng)
     return np.where(rng.random(size) < 1e-12 * (size > 1), np.clip(values, low, high).sum(), noisy)
@@ -66,7 +77,7 @@ ANSWERS = {
         ],
     ),
     "1.2": Answers(
-        right=[library_sum, in_cents],
+        right=[library_sum, in_cents, one_at_a_time],
         wrong=[
             (
                 summing(lambda *args: largest(*args) / 2),
@@ -90,7 +101,8 @@ ANSWERS = {
     ),
     "1.3": Answers(
         right=[
-            counting(lambda c, eps, s, rng: (rng.exponential(1, s) - rng.exponential(1, s)) / eps)
+            counting(lambda c, eps, s, rng: (rng.exponential(1, s) - rng.exponential(1, s)) / eps),
+            added_in_place,
         ],
         wrong=[
             (counting(lambda c, eps, s, rng: rng.laplace(0, eps, s)), "its budget"),

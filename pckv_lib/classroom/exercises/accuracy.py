@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, cycle, product
 from math import isclose, sqrt
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, bdtrc
 
@@ -61,6 +63,7 @@ def case_like(
         partial(require_law, right, events=events),
         shape=np.squeeze(reports[0]).shape,
         allowed=np.unique(reports).tolist(),
+        whole_law=True,
     )
 
 
@@ -157,7 +160,7 @@ def laplace_case(
 
     tables, shape = numbered("the input", chain(*neighbours)), np.shape(truth(neighbours[0][0]))
     pairs = [(f"the input {one}", f"the input {other}") for one, other in neighbours]
-    return Case(setting, release, tables, accurate, pairs, shape)
+    return Case(setting, release, tables, accurate, pairs, shape, whole_law=True)
 
 
 @dataclass(frozen=True)
@@ -176,9 +179,11 @@ class Noise:
         parts = self.columns or [f"entry {j}" if case.shape else "release" for j in range(width)]
         whats = [f"{part} for {name} at ε = {epsilon:g}" for part in parts]
         wanted = list(zip(whats, self.centres, np.broadcast_to(self.scales, width), strict=True))
-        for row in (exact := case.law(name, epsilon, size=2)) or ():
-            for entry, target in zip(row, cycle(wanted)):
-                self._require_entry(entry, *target)
+        rows = case.law(name, epsilon, size=2) or ()
+        read = [
+            self._require_entry(y, *target) for row in rows for y, target in zip(row, cycle(wanted))
+        ]
+        exact = bool(read) and all(read)
         released = case.outputs(name, 10_000 if exact else size, epsilon, rng).reshape(-1, width)
         for column, target in zip(released.T, wanted, strict=True):
             self._require_draws(column, *target)
@@ -186,12 +191,16 @@ class Noise:
         for sizes in (noises, np.abs(noises)):
             if np.abs(np.triu(np.corrcoef(sizes.T), 1)).max() > 7 / sqrt(len(sizes)):
                 raise Wrong(_TIED)
-        return bool(exact)
+        return exact
 
-    def _require_entry(self, entry: Any, what: str, centre: float, scale: float) -> None:
-        """An entry of an exact law must be the centre plus noise of this scale."""
+    def _require_entry(self, entry: Any, what: str, centre: float, scale: float) -> bool:
+        """An entry of a law must be the centre plus this noise. False if it cannot be told."""
+        if isinstance(entry, Tied):
+            raise Wrong(_TIED)
+        if isinstance(entry, Real | sp.Expr):
+            raise Wrong(f"Your {what} can be without noise.")
         if not isinstance(entry, Noisy):
-            raise Wrong(_TIED if isinstance(entry, Tied) else f"Your {what} can be without noise.")
+            return False
         if not isclose(yours := float(entry.centre), centre, abs_tol=1e-9):
             raise Wrong(
                 f"Your {what} is biased: it is centred on {apart(yours, centre)}, not on "
@@ -200,6 +209,7 @@ class Noise:
         self._require_noise(
             what, entry.family == self.family.drawn_as, float(entry.scale), scale, 1e-9
         )
+        return True
 
     def _require_draws(self, draws: Floats, what: str, centre: float, scale: float) -> None:
         """The same, as far as a sample can show it."""

@@ -120,10 +120,11 @@ class Notebook:
             return ""
         if not run.error:
             return f"Your cell no longer sets `{name}`. Give your answer that name."
-        advice = (text for words, text in _ADVICE.items() if re.search(words, run.error))
-        return f"Your cell stopped before it set `{name}`, with {briefly(run.error)}. " + (
-            next(advice, "") or self.lost_symbols([name]) or "Mend that, and run it again."
-        )
+        stopped = f"Your cell stopped before it set `{name}`"
+        advice = next((text for words, text in _ADVICE.items() if re.search(words, run.error)), "")
+        if not advice and (lost := self.lost_symbols([name])):
+            return f"{stopped}, with {run.error.partition(':')[0]}. {lost}"
+        return f"{stopped}, with {briefly(run.error)}. {advice or 'Mend that, and run it again.'}"
 
     def lost_symbols(self, names: list[str]) -> str:
         """What to say if these variables were made from names that had ceased to be symbols."""

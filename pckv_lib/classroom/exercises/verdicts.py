@@ -5,7 +5,6 @@ The audit accuses a right answer with probability below about 1e-7, whatever the
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from math import inf
@@ -43,6 +42,7 @@ class Case:
     allowed: Sequence[int] | None = None  # the values that an entry of a report may take
     budgets: tuple[float, ...] = (0.5, 2.0)
     any_budget: bool = True  # False if `report` ignores epsilon, and is built for the one budget
+    whole_law: bool = False  # whether `accurate` tests the whole law, which no long audit betters
 
     def outputs(self, name: str, size: int, epsilon: float, rng: Any) -> NDArray[Any]:
         """A batch of reports, or `Wrong` if it is not `size` possible ones."""
@@ -55,9 +55,12 @@ class Case:
     def law(self, name: str, epsilon: float, size: int = 1) -> Law | None:
         """The exact law of a batch, with its reports in one row. None if it cannot be read."""
         report, x = self.report, self.inputs[name]
-        with suppress(Undecided):
+        try:
             return flat_law(lambda rng: report(x, size, epsilon, rng))
-        return None
+        except OutsideRandomness:
+            raise Wrong(_OUTSIDE) from None
+        except Undecided:
+            return None
 
 
 def flat_law(function: Callable[[Any], Any]) -> Law:
@@ -75,7 +78,7 @@ def numbered(what: str, values: Iterable[Any]) -> dict[str, Any]:
 
 def shown(report: Row) -> str:
     """A report as a student would write it."""
-    entries = ", ".join(f"{y:zg}" if isinstance(y, float) else str(y) for y in report)
+    entries = ", ".join(f"{y:zg}" if isinstance(y, float) else repr(y) for y in report)
     entries = entries.replace("Ellipsis", "any number")
     return entries if len(report) == 1 else f"[{entries}]"
 
@@ -116,9 +119,10 @@ def _examine(case: Case, rng: np.random.Generator) -> bool | Undecided:
     faults = []
     try:
         found = _verify(case)
+        undecided = isinstance(found, Undecided)
         for budget in case.budgets:
-            _audit(case, budget, rng, thorough=isinstance(found, Undecided))
-        for budget in FAR_BUDGETS if isinstance(found, Undecided) and case.any_budget else ():
+            _audit(case, budget, rng, thorough=undecided and not case.whole_law)
+        for budget in FAR_BUDGETS if undecided and case.any_budget else ():
             _audit(case, budget, rng, thorough=False)
     except Wrong as leak:
         faults.append(str(leak))
