@@ -153,6 +153,7 @@ class Chain(Step):
         for line in self.lines:
             first, *more = typeset.expression_rows(line.expression)
             rows += [rf"\quad {typeset.LATEX_OPERATORS[line.operator]} {first}", *more]
-            rows = typeset.with_notes(rows, typeset.width(line.expression), *line.notes)
+            rows = typeset.with_notes(rows, typeset.width(line.expression), line.name, line.reason)
+            rows = typeset.with_notes(rows, words.WIDTH, trusting(line.rules))
         rows += typeset.premise_rows(self._shown_premises())
         return typeset.with_notes(rows, words.WIDTH, self._inherited())

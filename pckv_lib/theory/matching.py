@@ -28,7 +28,7 @@ class Match(Step):
         return f"{MATCHES} {self.about}"
 
     def _rows(self) -> list[str]:
-        return [rf"{words.small(MATCHES, '')} \; {words.small(self.about, '')} \quad \checkmark"]
+        return [rf"{words.small(MATCHES)} \; {words.small(self.about)} \quad \checkmark"]
 
 
 def match(code: Any, formula: Any, about: str, given: Any = ()) -> Match:

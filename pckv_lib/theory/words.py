@@ -25,9 +25,10 @@ def text(words: str) -> str:
     )
 
 
-def small(words: str, indent: str = r"\qquad ") -> str:
+def small(words: str) -> str:
     """A remark in small type, on as many rows as it needs."""
-    return NEW_ROW.join(rf"{indent}{{\small {text(row)}}}" for row in textwrap.wrap(words, WIDTH))
+    rows = (rf"{{\small {text(row)}}}" for row in textwrap.wrap(words, WIDTH))
+    return rf"{NEW_ROW}\qquad ".join(rows)
 
 
 def translated(latex: str, phrases: Iterable[str], translate: Callable[[str], str]) -> str:
@@ -35,6 +36,5 @@ def translated(latex: str, phrases: Iterable[str], translate: Callable[[str], st
     for phrase in phrases:
         if phrase == GIVEN:
             latex = latex.replace(f"& {text(phrase)}", f"& {text(translate(phrase))}")
-        for indent in (r"\qquad ", ""):
-            latex = latex.replace(small(phrase, indent), small(translate(phrase), indent))
+        latex = latex.replace(small(phrase), small(translate(phrase)))
     return latex

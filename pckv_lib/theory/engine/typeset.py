@@ -111,17 +111,13 @@ def line_rows(line: Line) -> list[str]:
 
 
 def with_notes(rows: list[str], used: float, *notes: str) -> list[str]:
-    """The rows with remarks in small type: beside the last, `used` characters wide, or below."""
-    rows, gap = list(rows), r"\qquad "
-    for note in filter(None, notes):
-        used += len(note)
-        if used < WIDTH:
-            rows[-1] += " " + small(note, gap)
-        else:
-            rows.append(small(note))
-            used = len(note)
-        gap = r"\; "
-    return rows
+    """The rows with a remark in small type: beside the last, `used` characters wide, or below."""
+    if not any(notes):
+        return rows
+    remark = r"\qquad " + r" \; ".join(small(note) for note in notes if note)
+    if used + sum(map(len, notes)) < WIDTH:
+        return [*rows[:-1], f"{rows[-1]} {remark}"]
+    return [*rows, remark]
 
 
 def premise_rows(premises: list[sp.Basic]) -> list[str]:
