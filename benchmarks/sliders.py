@@ -1,8 +1,9 @@
 """From a key press on the ε slider to the new picture, in real JupyterLab, for every explorer.
 
-    uv run python -m benchmarks.sliders [PART_OF_A_NAME]
+    uv run python -m benchmarks.sliders [PART_OF_A_NAME ...]
 
 The rival is `ipywidgets.interact` with the same controls, making the same figure anew with pyplot.
+The floor is a slider that changes only a caption: the trip to the kernel and back.
 """
 
 import sys
@@ -17,7 +18,13 @@ from nbformat.v4 import new_code_cell, new_notebook
 from tests.browser.lab import Lab, jupyterlab
 from tests.lessons.test_explorers import explorer_functions
 
-PRESSES = 10
+ROUNDS, PRESSES = 3, 4
+FLOOR = """
+import pckv_lib as pk
+from pckv_lib.classroom.widgets import controls
+
+pk.Explorer(lambda fig: lambda epsilon: str(epsilon), height=0.1, epsilon=controls.epsilon())
+"""
 STOCK = """
 import matplotlib.pyplot as plt
 from ipywidgets import interact
@@ -56,8 +63,8 @@ STOPWATCH = """box => {
 }"""
 
 
-def latency(lab: Lab, box: Any) -> float:
-    """Median milliseconds over several presses, after two to warm up."""
+def presses(lab: Lab, box: Any) -> list[float]:
+    """The milliseconds of several presses, after two to warm up."""
     box.locator("img").wait_for()
     box.scroll_into_view_if_needed()
     handle = box.locator(".widget-slider", has_text="ε").first.locator(".noUi-handle")
@@ -70,28 +77,42 @@ def latency(lab: Lab, box: Any) -> float:
         handle.press(keys[press % 2])
         laps.append(lab.page.evaluate("window.lap"))
         lab.page.wait_for_timeout(150)
-    return median(laps[2:])
+    return laps[2:]
 
 
-def main(only: str = "") -> None:
+def latencies(lab: Lab, boxes: list[Any]) -> list[float]:
+    """Each box's median. They take turns, so that a busy moment slows them alike."""
+    laps: list[list[float]] = [[] for _ in boxes]
+    for _ in range(ROUNDS):
+        for box, own in zip(boxes, laps, strict=True):
+            own += presses(lab, box)
+    return [median(own) for own in laps]
+
+
+def main(*only: str) -> None:
     ratios = []
-    print("| explorer | ours (ms) | stock interact (ms) | ratio |\n|---|---|---|---|")
+    print("| explorer | floor (ms) | ours (ms) | stock interact (ms) | ratio |")
+    print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, jupyterlab(folder) as lab:
-        for found in (found for found in explorer_functions() if only in found.id):
+        for found in explorer_functions():
+            if only and not any(part in found.id for part in only):
+                continue
             (make,) = found.values
             ours = f"from {make.__module__} import {make.__name__} as make\nmake()"
             kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-            notebook = new_notebook(cells=[*map(new_code_cell, (ours, STOCK))], metadata=kernel)
+            cells = [new_code_cell(source) for source in (FLOOR, ours, STOCK)]
+            notebook = new_notebook(cells=cells, metadata=kernel)
             nbformat.write(notebook, Path(folder, f"{found.id}.ipynb"))
             lab.open(f"{found.id}.ipynb")
             if errors := lab.run_all():
                 raise RuntimeError(errors)
-            boxes = (lab.page.locator(name) for name in (".pckv-explorer", ".widget-interact"))
-            fast, slow = (latency(lab, box) for box in boxes)
+            boxes = [*lab.explorers(), lab.page.locator(".widget-interact")]
+            floor, fast, slow = latencies(lab, boxes)
             ratios.append(slow / fast)
-            print(f"| {found.id} | {fast:.0f} | {slow:.0f} | {ratios[-1]:.1f}× |", flush=True)
+            times = f"{floor:.0f} | {fast:.0f} | {slow:.0f}"
+            print(f"| {found.id} | {times} | {ratios[-1]:.1f}× |", flush=True)
     print(f"\n{len(ratios)} explorers: median {median(ratios):.1f}×, least {min(ratios):.1f}×.")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:2])
+    main(*sys.argv[1:])
