@@ -152,6 +152,7 @@ def test_only_ones_own_answers_earn_marks_and_the_feedback_says_why(tmp_path):
         "s1\nS2\ns3".encode("utf-16"),
         b'Class list, spring term\n\nName,User name,Group\n"Lee, Ann",s1,a\nBo,S2,a\nCy,s3,b',
         b"Email\ns1\nS2\ns3",
+        b"sep=;\nid;n\ns1;1\nS2;1\ns3;1",
         b"s1,\nS2,\ns3,",
     ],
 )
@@ -170,7 +171,7 @@ def test_ids_that_look_like_something_else_are_kept(ids, tmp_path):
     "ids",
     [
         *(b"", b"id", b"../s1", b"s1,Ann\ns2,Bo", b"id,login\n1,ann", b"id,name\ns1,A\n,B"),
-        *(b"Matrikel\n1\n2\n3\n4\n5", b"s1\ns2\n2 students"),
+        *(b"Matrikel\n1\n2\n3\n4\n5", b"s1\ns2\n2 students", b"id,n\ns1,3\nTotal,3"),
     ],
 )
 def test_a_doubtful_class_list_is_refused_before_anything_is_written(ids, tmp_path, capsys):

@@ -81,7 +81,7 @@ def _files(given: Sequence[Path], text: Path) -> dict[Path, bytes]:
     found = [(top, file) for top in given for file in _inside(top)]
     code = text.read_text("utf-8")
     for _, file in found:
-        if file.suffix in (".py", ".ipynb"):
+        if file.suffix.lower() in (".py", ".ipynb"):
             program = file.read_text("utf-8", errors="replace")
             hiding.refuse_markers(program, str(file))
             code += program

@@ -51,7 +51,7 @@ def read(path: Path) -> NotebookNode:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise ValueError(f"{path} must be saved as UTF-8") from None
-    if path.suffix != ".py" or not re.search(r"^# ?%%", text, re.M):
+    if path.suffix.lower() != ".py" or not re.search(r"^# ?%%", text, re.M):
         raise ValueError(f"{path} must be a .py file, with cells that start with # %%")
     try:
         notebook = jupytext.reads(text, fmt="py:percent")

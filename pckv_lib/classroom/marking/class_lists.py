@@ -11,19 +11,23 @@ _HEADING = re.compile(
     r"(student|user|login|sis|net|matriculation)*(ids?|idnumber|number|no)|"
     r"students?|users?|usernames?|logins?|学号|学生编号|用户名"
 )
+_NO_ID = re.compile(r'[,;/\\"\x00-\x1f]|^(\W*|total|合计|总计)$')
 _ADVICE = "Put the heading `id` above the ids, and nothing but ids below it."
 Rows = list[tuple[int, list[str]]]
 
 
 def read(path: Path) -> list[str]:
     """The ids in order, each once. What might not be an id is refused, and never made a student."""
-    rows = read_rows(path)
+    try:
+        rows = read_rows(path)
+    except ValueError as error:
+        raise ValueError(f"cannot read {path}: {error}") from None
     ids = _under_heading(rows, path)
     if ids is None:
         ids = _bare(rows, path)
     names = sum(" " in student for _, student in ids) > len(ids) / 2
     for line, student in ids:
-        if not student or re.search(r'[,;/\\"\x00-\x1f]', student) or " " in student and not names:
+        if _NO_ID.search(plain(student)) or (" " in student and not names):
             raise ValueError(f"line {line} of {path} has {student!r} for an id. {_ADVICE}")
     students: dict[str, str] = {}
     for _, student in ids:
@@ -42,7 +46,7 @@ def _under_heading(rows: Rows, path: Path) -> list[tuple[int, str]] | None:
         if columns:
             below = [(line, "".join(row[columns[0] :][:1])) for line, row in rows[at + 1 :]]
             return [(line, text) for line, text in below if text != cells[columns[0]]]
-        if " " not in " ".join(filter(None, cells)):  # an id, and no title above a heading
+        if re.fullmatch(r"[\w.@+'-]+", " ".join(filter(None, cells))):  # an id, and no title above a heading
             return None
     return None
 
@@ -56,6 +60,6 @@ def _bare(rows: Rows, path: Path) -> list[tuple[int, str]]:
     if ids and re.fullmatch(r"(student )?(names?|e-?mail( address)?)", plain(ids[0][1])):
         return ids[1:]  # a heading of the ids only where there is no other column
     numbered = [bool(re.search(r"\d", student)) for _, student in ids]
-    if len(ids) > 5 and not numbered[0] and all(numbered[1:]):
+    if len(ids) > 5 and not (numbered[0] or ids[0][1].islower()) and all(numbered[1:]):
         raise ValueError(f"{ids[0][1]!r} in {path} may be a heading or an id. {_ADVICE}")
     return ids
