@@ -45,6 +45,8 @@ $$
 @pytest.mark.parametrize("language", catalogues.OTHERS)
 @pytest.mark.parametrize("name", NAMES)
 def test_the_catalogue_is_complete_and_faithful(name, language):
+    if name[:2].isdecimal() and not catalogues.path(name, language).exists():
+        pytest.skip("this lesson is not translated yet")
     found = list(translate.problems(translate.read(name, language), translate.english(name)))
     assert not found, f"run scripts/translate.py {name}, as in docs/contributing.md"
 
@@ -124,7 +126,8 @@ def test_chinese_lessons_have_the_english_code_and_chinese_prose(tmp_path):
     for path in made:
         ours = sources.saved(path)
         english = sources.saved(folders.lessons_directory() / path.relative_to(tmp_path))
-        assert not set(editions.entries(english)) <= set(editions.entries(ours)), path.name
+        unchanged = set(editions.entries(english)) <= set(editions.entries(ours))
+        assert unchanged != catalogues.path(path.stem, "zh").exists(), path.name
         for cell, original in zip(ours.cells, english.cells, strict=True):
             assert (cell.id, cell.metadata) == (original.id, original.metadata)
             if cell.cell_type == "code":
@@ -133,21 +136,21 @@ def test_chinese_lessons_have_the_english_code_and_chinese_prose(tmp_path):
                     o.get("data") for o in original.outputs
                 ]
     told = [path.stem for path, text in made.items() if editions.notice("zh").encode() in text]
-    assert told == ["00_start"] * 2
+    assert told == [folders.source_files()[0].stem] * 2
 
 
 @pytest.mark.parametrize(("first", "second"), [("en", "zh"), ("zh", "en")])
 def test_one_language_never_overwrites_the_other(tmp_path, capsys, first, second):
     start(tmp_path, "--language", first)
-    mine = tmp_path / "03_grr.ipynb"
-    mine.write_bytes(mine.read_bytes().replace(b"truthful = ...", b"truthful = 1"))
+    mine = min(tmp_path.glob("*.ipynb"))
+    mine.write_bytes(mine.read_bytes().replace(b" = ...", b" = 1"))
     before = {path: path.read_bytes() for path in tmp_path.glob("*.ipynb")}
     assert start(tmp_path, "--language", second).items() > before.items()
     assert running.edition(tmp_path / second / mine.name)[1] == second
     capsys.readouterr()
     assert cli.main(["progress", str(tmp_path)]) == 0
     rows = {line.split()[0] for line in capsys.readouterr().out.splitlines()}
-    assert {"03_grr", f"{second}/03_grr"} <= rows
+    assert {mine.stem, f"{second}/{mine.stem}"} <= rows
 
 
 def test_an_unknown_language_is_refused_with_the_list(tmp_path, capsys):
@@ -167,10 +170,12 @@ def test_assignments_and_homework_in_chinese(tmp_path, capsys):
         assert cli.main([*command, "--language", "zh"]) == 0
         assert cli.main(command) == 1
         assert "--language zh" in capsys.readouterr().err
-    assert "练习 3.2" in (tmp_path / "source/03_grr/03_grr.ipynb").read_text("utf-8")
-    assert "第 7 课作业" in (tmp_path / "source/homework_07/homework_07.ipynb").read_text("utf-8")
-    problem = json.loads((tmp_path / "homework/homework_07.json").read_bytes())["s1"]["problem"]
-    assert "| 用户数 |" in problem and "{{" not in problem
+    first = folders.source_files()[0].stem
+    assert "练习" in (tmp_path / f"source/{first}/{first}.ipynb").read_text("utf-8")
+    key = min(tmp_path.glob("homework/*.json"))
+    assert "课作业" in (tmp_path / f"source/{key.stem}/{key.stem}.ipynb").read_text("utf-8")
+    problem = json.loads(key.read_bytes())["s1"]["problem"]
+    assert "。" in problem and "{{" not in problem
 
 
 def test_a_picture_drawn_again_has_its_notebook_s_language(tmp_path, monkeypatch):

@@ -46,7 +46,9 @@ def _under_heading(rows: Rows, path: Path) -> list[tuple[int, str]] | None:
         if columns:
             below = [(line, "".join(row[columns[0] :][:1])) for line, row in rows[at + 1 :]]
             return [(line, text) for line, text in below if text != cells[columns[0]]]
-        if re.fullmatch(r"[\w.@+'-]+", " ".join(filter(None, cells))):  # an id, and no title above a heading
+        if re.fullmatch(
+            r"[\w.@+'-]+", " ".join(filter(None, cells))
+        ):  # an id, and no title above a heading
             return None
     return None
 

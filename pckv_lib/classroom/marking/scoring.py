@@ -13,7 +13,7 @@ from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 
 from pckv_lib.classroom import reopening
 from pckv_lib.classroom.marking import keys, setting
-from pckv_lib.classroom.marking.matching import Result, cell_name
+from pckv_lib.classroom.marking.submissions import Result, cell_name
 
 MAX_OUTPUT = 10_000_000  # characters from one cell, pictures included
 
