@@ -118,8 +118,18 @@ def independent_sum(groups: Any, given: Any = (), name: str = "C") -> Total:
     distribution. That the users are independent is the model, and is what is taken on trust.
     """
     mean = variance = sp.S.Zero
-    tables, checks = _distributions(groups, given, name)
-    for size, table in tables:
+    name, checks = _word(name), [prove(sp.true, given)]
+    if not isinstance(groups, list | tuple):
+        raise TypeError(
+            f"groups must be a list of (size, {{outcome: probability}}), not {groups!r}"
+        )
+    for group in groups:
+        paired = isinstance(group, tuple | list) and len(group) == 2
+        if not (paired and isinstance(group[1], Mapping)):
+            raise TypeError(f"groups must hold (size, {{outcome: probability}}), not {group!r}")
+        size = as_expression(group[0], "a group's size")
+        table, needed = _distribution(group[1])
+        checks += [prove(claim, given) for claim in (relation(size, ">=", sp.S.Zero), *needed)]
         first, second = (sp.Add(*(x**k * chance for x, chance in table)) for k in (1, 2))
         mean += size * first
         variance += size * sp.factor(second - first**2)
@@ -137,46 +147,35 @@ class Factors(Step):
     mean: sp.Symbol
 
 
-def independent_product(groups: Any, given: Any = (), name: str = "Z") -> Factors:
+def independent_product(table: Any, limits: Any, given: Any = (), name: str = "Z") -> Factors:
     """The mean of a product of independent factors: the product of their means.
 
-    `groups` lists (number of factors, {value: probability}), as for `independent_sum`.
+    `table` is {value: probability} for factor i, with `limits` such as (i, 1, k). It is checked to
+    be a distribution. That the factors are independent is the model, and is taken on trust.
     """
-    tables, checks = _distributions(groups, given, name)
-    for size, _ in tables:
-        if not size.is_integer:
-            raise ValueError(f"the number of factors must be declared integer=True, not {size}")
-    powers = [sp.Add(*(x * chance for x, chance in table)) ** size for size, table in tables]
-    mean = Moment(f"E[{name}]", sp.Mul(*powers))
-    step = _conclude(
-        _FACTORS, mean.definition, *checks, prove(relation(mean.value, "==", mean.value), given)
-    )
+    limits = _limits(limits, whole=True)
+    pairs, needed = _distribution(table)
+    checks = [_for_all(claim, limits, given, True) for claim in needed]
+    product = sp.Product(sp.Add(*(x * chance for x, chance in pairs)), limits)
+    mean = Moment(f"E[{_word(name)}]", product)
+    step = _conclude(_FACTORS, mean.definition, *checks)
     return checked(Factors(step.claim, (*step.given, mean.definition), step.rules, mean), step)
 
 
-def _distributions(groups: Any, given: Any, name: str) -> tuple[list[tuple[Any, Any]], list[Step]]:
-    """Each group's size and its (outcome, probability) pairs, and the proofs that they are such."""
+def _distribution(table: Any) -> tuple[list[tuple[sp.Expr, sp.Expr]], list[Relational]]:
+    """A table's (outcome, probability) pairs, and the claims that make it a distribution."""
+    if not isinstance(table, Mapping):
+        raise TypeError(f"table must be {{value: probability}}, not {table!r}")
+    chances = [as_expression(chance, "a probability") for chance in table.values()]
+    pairs = [(as_expression(x, "an outcome"), p) for x, p in zip(table, chances, strict=True)]
+    signs = [relation(chance, ">=", sp.S.Zero) for chance in chances]
+    return pairs, [*signs, relation(sp.Add(*chances), "==", sp.S.One)]
+
+
+def _word(name: Any) -> str:
     if not (isinstance(name, str) and name.isidentifier()):
         raise ValueError(f"name must be a word such as 'C' or 'n_1', not {name!r}")
-    if not isinstance(groups, list | tuple):
-        raise TypeError(
-            f"groups must be a list of (size, {{outcome: probability}}), not {groups!r}"
-        )
-    tables, checks = [], [prove(sp.true, given)]
-    for group in groups:
-        paired = isinstance(group, tuple | list) and len(group) == 2
-        if not (paired and isinstance(group[1], Mapping)):
-            raise TypeError(f"groups must hold (size, {{outcome: probability}}), not {group!r}")
-        size = as_expression(group[0], "a group's size")
-        table = [
-            (as_expression(x, "an outcome"), as_expression(chance, "a probability"))
-            for x, chance in group[1].items()
-        ]
-        chances = [chance for _, chance in table]
-        checks += [prove(relation(x, ">=", sp.S.Zero), given) for x in (size, *chances)]
-        checks.append(prove(relation(sp.Add(*chances), "==", sp.S.One), given))
-        tables.append((size, table))
-    return tables, checks
+    return name
 
 
 def _pointwise(pointwise: Any, given: Any) -> tuple[Relational, Any]:

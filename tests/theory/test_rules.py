@@ -22,7 +22,7 @@ def test_each_rule_states_its_conclusion_and_its_name():
         rules.product_of_exponentials(Product(a * exp(u[i]), (i, 0, d))),
         rules.average_between(u[i], w[i], every, 0, 1, [weights, u[i] >= 0, u[i] <= 1]),
         total := rules.independent_sum(coin, p < 1),
-        rules.independent_product(coin, p < 1),
+        rules.independent_product({u[i]: p, 0: 1 - p}, every, p < 1),
     ]
     assert [step.rules for step in steps] == [(name,) for name in rules.TRUSTED]
     conclusions = [
@@ -32,7 +32,7 @@ def test_each_rule_states_its_conclusion_and_its_name():
         Eq(Product(a * exp(u[i]), (i, 0, d)), a ** (d + 1) * exp(Sum(u[i], (i, 0, d)))),
         abs(Sum(w[i] * u[i], every)) <= 1,
         Eq(total.mean, n * p) & Eq(total.variance, n * p * (1 - p)),
-        Eq(steps[-1].mean, sp.Mul(*(table[1] ** size for size, table in coin))),
+        Eq(steps[-1].mean, Product(p * u[i], every)),
     ]
     for step, conclusion in zip(steps, conclusions, strict=True):
         assert prove(conclusion, step).rules == step.rules

@@ -103,9 +103,11 @@ def test_the_words_beside_the_lines_can_be_translated():
 
 
 def test_the_mean_of_an_independent_product():
-    product = rules.independent_product([(k, {2: p, 0: 1 - p}), (2, {3: 1})], given=p < 1)
-    assert product.mean.value == 9 * (2 * p) ** k and product.rules == ("independent product",)
-    with pytest.raises(pk.ProofError):
-        rules.independent_product([(k, {2: p, 0: p})], given=p < 1)
-    with pytest.raises(ValueError, match="integer=True"):
-        rules.independent_product([(p, {2: 1})])
+    product = rules.independent_product({i: p, 0: 1 - p}, (i, 1, k), given=p < 1)
+    assert product.mean.value.subs(k, 3).doit() == 6 * p**3
+    with pytest.raises(pk.ProofError, match="False"):
+        rules.independent_product({2: p, 0: p}, (i, 1, k), given=p < 1)
+    with pytest.raises(pk.ProofError, match="False"):  # a distribution only for the first factor
+        rules.independent_product({2: i, 0: 1 - i}, (i, 1, k))
+    with pytest.raises(TypeError, match="table must be"):
+        rules.independent_product([2, 0], (i, 1, k))
