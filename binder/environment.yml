@@ -9,6 +9,7 @@ dependencies:
   - pip
   - babel>=2.14
   - chardet>=7
+  - filelock>=3.16
   - ipython>=8.20
   - ipywidgets>=8.1
   - jupyterlab>=4.2
