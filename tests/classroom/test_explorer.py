@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 
@@ -91,6 +93,16 @@ def test_open_limits_hold_the_first_frame_and_widen_for_another():
     live = pk.Explorer(unlimited, top=[1, 10, 100])
     tops = [live.set(top=top).stage.figure.axes[0].get_ylim()[1] for top in (100, 1)]
     assert tops == pytest.approx([105, 10.5])
+
+
+def test_a_set_up_cell_does_not_wait_for_matplotlib():
+    cell = """
+import sys
+from pckv_lib.classroom.figures import lesson01 as figures
+assert not {"matplotlib", "ipywidgets", "pandas"} & set(sys.modules)
+assert figures.noise_density().png
+"""
+    subprocess.run([sys.executable, "-c", cell], check=True)
 
 
 def test_a_beginner_s_slips_are_named():
