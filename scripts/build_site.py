@@ -15,7 +15,7 @@ import nbformat
 
 from scripts.website import DOCS, ROOT, SITE, SOURCE, flipbook, plan
 
-MOST_MEGABYTES = 400  # GitHub Pages takes 1,000
+MOST_MEGABYTES = 500  # GitHub Pages takes 1,000
 
 
 def draw(
@@ -79,7 +79,7 @@ def main() -> None:
         list(threads.map(partial(edition.write, lessons, books, parts), languages))
 
     megabytes = sum(file.stat().st_size for file in SITE.rglob("*") if file.is_file()) / 1e6
-    frames = len(list(SITE.glob("frames/*/*.webp")))
+    frames = len(list(SITE.glob("frames/*/*.png")))
     print(f"The site is in {SITE}: {megabytes:.0f} MB, with {frames:,} frames.")
     if not full:
         print("Its sliders have two or three stops each. To publish it, build with --full.")

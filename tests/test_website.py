@@ -1,8 +1,11 @@
 """The site's build: Binder links, the grid of frames, and the frames themselves."""
 
+import io
 import json
 import re
 import subprocess
+import sys
+from base64 import b64encode
 from math import isclose, prod
 
 import nbformat
@@ -14,7 +17,7 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
-from scripts.website import ROOT, binder, finding, flipbook, grid, player
+from scripts.website import ROOT, binder, finding, flipbook, grid, inputs, player, revision, slides
 from scripts.website.grid import Control
 from tests.needs import need
 
@@ -100,6 +103,7 @@ def test_the_full_grid_keeps_what_it_must_and_adds_what_fits(sizes, named):
     assert frames == prod(sizes) if prod(sizes) <= grid.FRAMES else frames > grid.FRAMES / 2
 
 
+@pytest.mark.slow
 def test_settings_that_the_lessons_name_are_on_the_full_grid():
     """Reads "$d = 44$" and "ε to 0.25" by a rule of its own."""
     need(flipbook.CACHE.exists(), "no frames; run scripts/build_site.py first")
@@ -143,23 +147,105 @@ def toy_lesson(last=SCENE):
 
 
 def test_frames_are_the_explorers_own_pictures_and_are_drawn_once(tmp_path, monkeypatch):
-    lesson = toy_lesson()
-    book = flipbook.of_lesson(lesson, full=True, store=tmp_path)[3]
+    lesson, store = toy_lesson(), tmp_path / "frames"
+    book = flipbook.of_lesson(lesson, full=True, store=store)[3]
     assert len(book.captions) == 8
     assert book.captions["3-0"] == f"<b>{np.random.default_rng(0).random(2)[1] + 3:.3f}</b> in red"
     explorer = finding.run(finding.program(lesson.cells, 3))
     live, _ = explorer.stage.frame({"epsilon": 3, "colour": "red"})
-    saved = Image.open(book.folder / "3-0.webp").convert("RGB")
+    saved = Image.open(book.folder / "3-0.png").convert("RGB")
     assert abs(np.asarray(live, int) - np.asarray(saved, int)).mean() < 1
 
     html = player.explorer(book, "../", site=tmp_path / "site")
     assert "<b>" not in html and '"bar"' not in html
-    assert len(list(tmp_path.glob("site/frames/*/*.webp"))) == 8
+    assert len(list(tmp_path.glob("site/frames/*/*.png"))) == 8
 
-    changed = flipbook.of_lesson(toy_lesson(SCENE.replace("red", "pink")), False, tmp_path)[3]
+    with monkeypatch.context() as patch:
+        patch.setattr(finding, "run", None)
+        assert flipbook.of_lesson(toy_lesson(SCENE + "# a comment"), True, store)[3] == book
+    changed = flipbook.of_lesson(toy_lesson(SCENE.replace("red", "pink")), False, store)[3]
     assert changed.captions["3-0"].endswith("pink")
-    monkeypatch.setattr(finding, "run", None)
-    assert flipbook.of_lesson(toy_lesson(SCENE + "# a comment"), True, tmp_path)[3] == book
+    assert list(store.iterdir()) == [changed.folder]
+
+
+def test_frames_are_redrawn_when_a_file_that_drew_them_changes(tmp_path, monkeypatch):
+    figures, other = tmp_path / "figures.py", tmp_path / "other.py"
+    monkeypatch.setattr(inputs, "loaded", lambda: [str(figures)])
+
+    def drawn(file, text):
+        file.write_text(text)
+        code = SCENE.replace("offset +", f"int(open({str(figures)!r}).read()) +")
+        return flipbook.of_lesson(toy_lesson(code), False, tmp_path / "frames")[3]
+
+    first = drawn(figures, "1")
+    assert drawn(other, "2") == first
+    second = drawn(figures, "2")
+    assert "5.000" in second.captions["3-0"] and second.version != first.version
+
+
+def test_a_lessons_inputs_are_its_own_figures_and_the_library_that_it_loads():
+    code = (
+        "from scripts import build_site; from scripts.website import inputs\n"
+        "from pckv_lib.classroom.figures import lesson03\n"
+        "print(*inputs.loaded())"
+    )
+    files = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert [file for file in files if "notebooks" in file] == [
+        "notebooks/source/lesson03/figures.py"
+    ]
+    assert {"stage.py", "flipbook.py"} <= {file.split("/")[-1] for file in files}
+    assert any("bundled" in file for file in files)
+    assert not any("marking" in file or file.endswith(".po") for file in files)
+
+
+def test_a_control_that_changes_the_background_moves_least():
+    code = SCENE.replace("color=colour)", "color=colour, label=colour)")
+    explorer = finding.run(finding.program(toy_lesson(code).cells, 3))
+    settings = flipbook._in_quick_order(explorer, [(e, c) for e in range(4) for c in range(2)])
+    assert [colour for _, colour in settings] == [0] * 4 + [1] * 4
+
+
+def test_a_slider_that_the_text_steps_through_keeps_every_stop():
+    sliders = [Control(name, name, [""] * 40, list(range(40)), 0) for name in ("n", "run")]
+    assert len(grid.full(sliders, "Then step through\nthe runs.")[1]) == 40
+    assert len(grid.full(sliders, "Try another run.")[1]) < 40
+
+
+def tagged(source, *tags, **more):
+    make = new_code_cell if "outputs" in more else new_markdown_cell
+    return make(source, metadata={"tags": list(tags)}, **more)
+
+
+def test_the_revision_page_has_the_tagged_cells_under_their_lessons():
+    cells = [tagged("# 1. One"), tagged("## Part\n\nA word.", "definition"), tagged("An aside.")]
+    cells += [tagged("A claim.", "theorem", "slide"), tagged("<details>Why.</details>", "proof")]
+    lessons = {"01_a": new_notebook(cells=cells), "02_b": new_notebook(cells=[tagged("# 2. Two")])}
+    page = revision.page(lessons, "en")
+    wanted = ["## [1. One](01_a.ipynb)", "A word.", "A claim.", "<details open>Why.</details>"]
+    assert [line for line in page.splitlines()[3:] if line and line[0] != "`"] == wanted
+
+
+def test_slides_label_results_hide_notes_and_give_an_answers_picture_a_slide(tmp_path, monkeypatch):
+    monkeypatch.setattr(player.still, "__defaults__", (tmp_path,))
+    Image.new("RGB", (8, 4)).save(png := io.BytesIO(), "png")
+    attachments = {"a.png": {"image/png": b64encode(png.getvalue()).decode()}}
+    printed = [new_output("stream", text="30%")]
+    cells = [
+        tagged("# 1. One", "slide"),
+        tagged("", "fragment", outputs=printed),
+        tagged("", "fragment", "simulated", outputs=printed),
+        tagged("Take a vote.", "notes"),
+        tagged(
+            'So. ![Two [tall]\nbars.](attachment:a.png "d=2")', "slide", attachments=attachments
+        ),
+    ]
+    lessons = {"01_a": new_notebook(cells=cells)}
+    slides.write(tmp_path, lessons, lessons, {"01_a": {}}, ["01_a"], "zh")
+    html = (tmp_path / "01_a.html").read_text("utf-8")
+    assert re.findall('data-label="(.*?)"', html) == ["事先保存的结果", "模拟结果"]
+    assert '<aside class="notes"><p>Take a vote.' in html and html.count("Take a vote") == 1
+    assert 'alt="Two [tall] bars."' in html.split('class="heading picture"')[1]
+    assert "attachment:" not in html
 
 
 def test_a_menu_of_numbers_keeps_every_option(tmp_path):

@@ -37,7 +37,7 @@
           frame.onload = () => resolve(frame);
           frame.onerror = reject;
         });
-        frame.src = `${player.dataset.frames}${key}.webp`;
+        frame.src = `${player.dataset.frames}${key}.png`;
         loading.catch(() => frames.delete(key));
         frames.set(key, loading);
       }

@@ -3,6 +3,7 @@
 
 {
   const NARROW = 620; // pixels of text, below which there is no room for columns
+  const RELATION = /^\s*(\\quad\s*)?([=<>]|\\(leq?|geq?|lt|gt|approx|sim)(?![a-z]))/; // at the start
 
   // The pieces between these separators, where they are outside every group and environment.
   function split(tex, separator) {
@@ -21,7 +22,7 @@
   function grouped(tex) {
     const pieces = split(tex, /^(\\qquad|\\;\\;)$/);
     if (pieces.filter((piece, at) => at % 2 == 0 && piece.trim()).length < 2) return tex;
-    return pieces.map((piece, at) => (at % 2 ? `\\goodbreak${piece}` : `{{}${piece}}`)).join("");
+    return pieces.map((piece, at) => (at % 2 ? `\\goodbreak${piece}` : `{${RELATION.test(piece) ? "{}" : ""}${piece}}`)).join("");
   }
 
   // A row "a &= b && reason" becomes "a = b", and the reason goes on a line below it.
@@ -30,7 +31,7 @@
     const lines = [];
     for (let at = 0; at < cells.length; at += 2) {
       const [left, right = ""] = cells.slice(at, at + 2);
-      const indent = at ? "\\qquad" : !left && /^(=|<|>|\\(le|ge|lt|gt|approx|sim))/.test(right) ? "\\quad" : "";
+      const indent = at ? "\\qquad" : !left && RELATION.test(right) ? "\\quad" : "";
       if (left || right) lines.push(`& ${indent} ${grouped(`${left} ${right}`)}`);
     }
     return lines.join("\\\\");

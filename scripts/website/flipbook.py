@@ -23,7 +23,7 @@ Setting = Sequence[int]  # the position of each control among all of its stops
 
 
 class Flipbook(NamedTuple):
-    """One explorer. `folder` holds NAME.webp for each name in `captions`.
+    """One explorer. `folder` holds NAME.png for each name in `captions`.
 
     `version` changes whenever the frames may have, so that no browser shows old ones.
     """
@@ -68,7 +68,7 @@ def _flipbook(code: str, folder: Path, text: str | None) -> Flipbook:
     if missing := [at for name, at in settings.items() if name not in known["captions"]]:
         for setting in _in_quick_order(explorer(), missing):
             name = frame_name(setting)
-            known["captions"][name] = _draw(explorer(), setting, folder / f"{name}.webp")
+            known["captions"][name] = _draw(explorer(), setting, folder / f"{name}.png")
         files = sorted({*known["inputs"], *inputs.loaded()})
         known |= {"inputs": files, "state": inputs.state(files)}
         index.write_text(json.dumps(known))
@@ -116,7 +116,7 @@ def _frame(explorer: Explorer, setting: Setting) -> tuple[Image.Image, str]:
 def _draw(explorer: Explorer, setting: Setting, file: Path) -> str:
     """Save one frame, and return its caption."""
     image, caption = _frame(explorer, setting)
-    # A plot has few colours. So this is smaller than lossy WebP, and its text stays sharp.
+    # A plot has few colours. Lossless WebP would be a fifth smaller, and twice as slow to write.
     palette = image.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    palette.save(file, lossless=True, method=1, quality=20)
+    palette.save(file)
     return caption

@@ -10,7 +10,7 @@ from pathlib import Path
 from scripts.website import ROOT
 
 _PACKAGES = ("matplotlib", "numpy", "pandas", "pillow", "scipy", "sympy")
-_NOT_DATA = {".py", ".pyc", ".po", ".md", ".html", ".css", ".js"}
+_NOT_DATA = {".py", ".pyc", ".po", ".md", ".html", ".j2", ".css", ".js"}
 
 
 def digest(*parts: bytes) -> str:

@@ -35,7 +35,7 @@ def explorer(book: Flipbook, root: str, site: Path = SITE) -> str:
     if not (site / path).exists():  # a page and its slides share the frames, in every language
         (site / path).mkdir(parents=True, exist_ok=True)
         for name in book.captions:
-            shutil.copyfile(book.folder / f"{name}.webp", site / path / f"{name}.webp")
+            shutil.copyfile(book.folder / f"{name}.png", site / path / f"{name}.png")
     # A script and not JSON, which a page opened from disk may not fetch.
     script = f"document.currentScript.captions = {json.dumps(book.captions)};"
     captions = f"{digest(script.encode())}.js"
@@ -47,7 +47,7 @@ def explorer(book: Flipbook, root: str, site: Path = SITE) -> str:
         f'<div class="pckv-player {_NO_MATHS}" data-frames="{root}{path}/" '
         f'data-captions="{captions}" data-alt="{escape(book.alt)}">'
         f'<div class="pckv-controls">{"".join(map(_control, book.controls, book.kept))}</div>'
-        f"{_picture(f'{root}{path}/{first}.webp', alt, *book.size)}"
+        f"{_picture(f'{root}{path}/{first}.png', alt, *book.size)}"
         f'<div class="pckv-caption" role="status">{escape(book.captions[first])}</div></div>'
     )
 

@@ -21,6 +21,7 @@ from scripts.website.flipbook import Flipbook
 Books = Mapping[int, Flipbook]
 Lessons = Mapping[str, NotebookNode]
 _REASON_BELOW = re.compile(r"^(.{,200})\\\\\[\w+\]\n& (?=\\qquad \{\\small)", re.M)
+_PREMISES = r"\\text\{[^}]*\}\\;\\;"  # how that row starts: "given", in any language
 _SHOWN = {"slide", "fragment", "notes"}
 _OPENINGS = {"heading ", "heading title"}  # the kinds of a slide's heading, but for a picture's
 _HEADINGS = re.compile(r"(?:#+ .*\n*)*")
@@ -96,7 +97,7 @@ def steps(latex: str) -> list[int]:
     """For each row of a typeset chain, the step that shows it. The premises are there from 0."""
     found, step = [], 0
     for row in re.findall(r"^& (.*)", latex, re.M):
-        step = 0 if row.startswith(r"\text{given}") else step + row.startswith(r"\quad ")
+        step = 0 if re.match(_PREMISES, row) else step + row.startswith(r"\quad ")
         found.append(step)
     return found
 
@@ -199,7 +200,7 @@ def _formula(latex: str) -> NotebookNode:
 
 def _apart(latex: str) -> tuple[str, str]:
     """A typeset chain without its premises, and the premises alone."""
-    chain, premises = re.split(r"\\\\\[\w+\](?=\n& \\text\{given\})", latex)
+    chain, premises = re.split(rf"\\\\\[\w+\](?=\n& {_PREMISES})", latex)
     first, *_, last = latex.splitlines()
     return chain + last, first + premises
 

@@ -16,10 +16,10 @@ from tests.browser.visiting import PHONE, visit
 
 LESSONS = {f"notebooks/{path.stem}.html": path for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
 MANUAL = [f"docs/{path.stem}.html" for path in sorted(ROOT.glob("docs/*.md"))]
-PAGES = ["index.html", *LESSONS, *MANUAL, "docs/api.html"]
+PAGES = ["index.html", *LESSONS, "notebooks/revision.html", *MANUAL, "docs/api.html"]
 PAGES += [f"zh/{path}" for path in PAGES]
 if not os.environ.get("PCKV_EVERY_PAGE"):
-    FEW = r"index|notebooks/(00|04|09)_|docs/(api|performance)|zh/(notebooks/07|docs/teaching)"
+    FEW = r"notebooks/(00|07|revision)|docs/(api|performance)|zh/(index|notebooks/02)"
     PAGES = [path for path in PAGES if re.match(FEW, path)]
 
 # Whatever reaches past the screen's edge, outside a box that scrolls and itself fits.
@@ -31,6 +31,15 @@ CUT_OFF = """() => {
     return [...article.querySelectorAll('*:not(mjx-math *, mjx-assistive-mml, math, math *)')]
         .filter(element => past(element) && !scrolls(element.parentElement))
         .map(element => element.outerHTML.slice(0, 120));
+}"""
+# The boxes that scroll sideways with no sign of it, and the formulas that scroll at all.
+SCROLLING = """async () => {
+    for (const _ of 'ab') await new Promise(requestAnimationFrame);
+    return [...document.querySelectorAll('article *:not(mjx-container *)')]
+        .filter(box => box.scrollWidth > box.clientWidth + 2)
+        .filter(box => /auto|scroll/.test(getComputedStyle(box).overflowX))
+        .filter(box => !box.matches('.pckv-arrow + .pckv-more') || box.matches('div.math'))
+        .map(box => box.textContent.slice(0, 120));
 }"""
 # Text whose contrast with what is behind it is under 3 to 1, as WCAG measures it.
 FAINT = """() => {
@@ -99,6 +108,7 @@ def test_page(phone, path):
     assert page.locator("mjx-merror, .math:not(:has(mjx-container))").all_inner_texts() == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.evaluate(CUT_OFF) == []
+    assert page.evaluate(SCROLLING) == []
     assert page.evaluate(STRANDED) == []
     assert "**" not in "".join(page.locator("article p:not(:has(code))").all_inner_texts())
     expect(page.locator(".pckv-language")).to_be_in_viewport(ratio=1)
@@ -109,7 +119,11 @@ def test_page(phone, path):
     if path in LESSONS:
         download = page.locator("a.btn-download-source-button").get_attribute("href")
         assert (SITE / "notebooks" / download).read_bytes() == LESSONS[path].read_bytes()
-        check_explorers(page, nbformat.read(LESSONS[path], as_version=4))
+        lesson = nbformat.read(LESSONS[path], as_version=4)
+        check_explorers(page, lesson)
+        attached = sum(len(cell.get("attachments", ())) for cell in lesson.cells)
+        assert page.locator("article img[alt]:not([alt=''], .cell img)").count() >= attached
+        assert page.locator("img[alt*='To use the form']").count() == 0
     assert phone.errors == []
 
 
@@ -131,6 +145,9 @@ def test_menu_and_contents_open(phone, side):
     page = phone.open("docs/marks.html" if side == "primary" else "index.html")
     page.locator(f".{side}-toggle").tap()
     expect(page.locator(f"#pst-{side}-sidebar-modal a.reference").first).to_be_in_viewport()
+    if side == "secondary":
+        page.locator("#pst-secondary-sidebar-modal a.reference").last.tap()
+        expect(page.locator("dialog[open]")).to_have_count(0)
 
 
 def test_a_long_inline_formula_wraps(phone):
@@ -147,9 +164,27 @@ def test_a_long_inline_formula_wraps(phone):
     assert width <= 390
 
 
+def test_a_written_proof_has_its_reasons_under_its_lines(phone):
+    page = phone.open("docs/marks.html")
+    line = r"\frac{P(y)}{Q(y)} &\le \exp\left(\frac{|y-\Delta|-|y|}{b}\right) && \text{%s}"
+    rows = r"\\".join(line % why for why in ("by the triangle inequality, " * 3, "三角不等式" * 8))
+    page.evaluate(
+        """async tex => {
+            const title = document.querySelector('article h1');
+            title.insertAdjacentHTML('afterend', '<div class="math"></div>');
+            title.nextElementSibling.textContent = tex;
+            await MathJax.typesetPromise([title.nextElementSibling]);
+        }""",
+        rf"\[\begin{{aligned}}{rows}\end{{aligned}}\]",
+    )
+    assert page.locator("mjx-itable > mjx-mtr").count() == 4
+    assert page.evaluate(SCROLLING) == []
+
+
 def test_the_language_switch_keeps_the_place(phone):
     page = phone.open("docs/teaching.html")
-    page.locator("article h2").nth(3).evaluate("h => h.scrollIntoView({behavior: 'instant'})")
+    capstone = page.locator("article h2", has_text="The capstone")
+    capstone.evaluate("heading => heading.scrollIntoView({behavior: 'instant'})")
     for title in ("综合项目", "The capstone"):
         link = page.locator(".pckv-language").bounding_box()  # its own tap() would scroll first
         page.touchscreen.tap(link["x"] + 10, link["y"] + 10)
@@ -162,24 +197,53 @@ def search(phone, query, edition=""):
     return page.locator("ul.search > li")
 
 
-@pytest.mark.parametrize(
-    ("query", "target"),
-    [
-        ("pk.prove", r"api\.html#pckv_lib\.prove$"),
-        ("pk.GRR.estimate", r"api\.html#pckv_lib\.GRR\.estimate$"),
-        ("Exercise 3.2", r"03_grr\.html#exercise-3-2-"),
-    ],
-)
-def test_search_leads_to_the_entry(phone, query, target):
-    assert re.search(target, search(phone, query).first.locator("a").get_attribute("href"))
+def first_results(phone, edition, queries):
+    """The address that each query puts first. One page serves them all, and shows none."""
+    page = phone.open(f"{edition}search.html")
+    page.wait_for_function("Search.hasIndex()")
+    best = "query => Search._performSearch(...Search._parseQuery(query)).at(-1) ?? ['', '', '']"
+    return {query: "".join(page.evaluate(best, query)[:3:2]) for query in queries}
 
 
-@pytest.mark.parametrize(
-    ("query", "target"),
-    [("隐私", "00_start"), ("高斯机制", "13_gaussian"), ("练习 3.2", "03_grr")],
-)
-def test_search_finds_chinese(phone, query, target):
-    assert search(phone, query, "zh/").locator(f"a[href*='{target}']").count() > 0
+FOUND = {
+    "": {
+        "pk.prove": r"api#pckv_lib\.prove$",
+        "pk.GRR.estimate": r"api#pckv_lib\.GRR\.estimate$",
+        "Exercise 3.2": "03_grr#exercise-3-2-",
+        "lesson 7": "07_pckv$",
+        "Laplace proof": "02_laplace_proof$",
+        "Theorem 2": "08_tight_composition#",
+        "neighbors": "notebooks/0[12]",
+        "randomised": "notebooks/0[03]",
+        "一元编码": "04_unary_encoding$",
+    },
+    "zh/": {
+        "拉普拉斯证明": "02_laplace_proof$",
+        "差分隐私定义": "notebooks/0[12].*#",
+        "第7课": "07_pckv$",
+        "高斯机制": "13_gaussian",
+        "练习 3.2": "03_grr#",
+        "Unary encoding": "04_unary_encoding$",
+    },
+}
+
+
+@pytest.mark.parametrize("edition", FOUND)
+def test_search_puts_the_entry_first(phone, edition):
+    found = first_results(phone, edition, FOUND[edition])
+    assert {q: at for q, at in found.items() if not re.search(FOUND[edition][q], at)} == {}
+
+
+@pytest.mark.parametrize("edition", FOUND)
+def test_each_title_finds_its_page_first(phone, edition):
+    page = phone.open(f"{edition}search.html")
+    page.wait_for_function("Search.hasIndex()")
+    titles, names = page.evaluate("[Search._index.titles, Search._index.docnames]")
+    wanted = {
+        re.sub(r"^\d+\. ", "", title): name for title, name in zip(titles, names, strict=True)
+    }
+    assert len(wanted) > len(LESSONS)
+    assert first_results(phone, edition, wanted) == wanted
 
 
 def test_snippets_are_typeset(phone):
@@ -199,32 +263,50 @@ def first_explorer(page):
     return player, player.locator("input").first, player.locator("img")
 
 
-def test_keys_touch_and_enlarging(phone):
+def test_keys_and_touch(phone):
     page = phone.open("notebooks/00_start.html")
     player, slider, image = first_explorer(page)
     start = image.get_attribute("src")
     assert len([url for url in phone.requests if start.split("/")[-2] in url]) <= 1  # on demand
 
     slider.press("Home")
-    expect(image).to_have_attribute("src", re.compile(r"/0(-\d+)*\.webp"))
+    expect(image).to_have_attribute("src", re.compile(r"/0(-\d+)*\.png"))
     low = slider.get_attribute("aria-valuetext")
     assert player.locator(".pckv-readout").first.inner_text() == low
     slider.press("ArrowRight")
-    expect(image).to_have_attribute("src", re.compile(r"/[1-9]\d*(-\d+)*\.webp"))
+    expect(image).to_have_attribute("src", re.compile(r"/[1-9]\d*(-\d+)*\.png"))
     assert page.url.endswith("00_start.html")
 
     before = image.get_attribute("src")
-    slider.tap(position={"x": slider.bounding_box()["width"] - 3, "y": 20})
+    box = slider.bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] - 3, box["y"] + 20)
     expect(image).not_to_have_attribute("src", before)
     assert slider.input_value() == slider.get_attribute("max")
 
-    image.tap()
-    enlarged = page.locator("dialog.pckv-enlarged img")
-    assert enlarged.get_attribute("src") == image.get_attribute("src")
-    assert enlarged.bounding_box()["width"] > 2 * image.bounding_box()["width"]
-    expect(enlarged).to_have_css("filter", "none")
-    page.get_by_role("button", name="Close").tap()
-    expect(enlarged).to_have_count(0)
+    box = swipe(page, slider, right=0, down=-120)
+    assert slider.input_value() == slider.get_attribute("max")
+    assert slider.bounding_box()["y"] < box["y"]
+    swipe(page, slider, right=-box["width"] / 2, down=0)
+    assert slider.input_value() == "0"
+
+    assert image.bounding_box()["width"] >= 640
+    image.tap(position={"x": 100, "y": 100})
+    assert image.bounding_box()["width"] < 390
+    expect(player.locator(".pckv-more")).to_have_count(0)
+
+
+def swipe(page, start, right, down):
+    """Drag a finger from the middle of an element, and return where that element was."""
+    start.evaluate("element => element.scrollIntoView({block: 'center', behavior: 'instant'})")
+    box, session = start.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for step in range(7):
+        points = [{"x": x + right * step / 6, "y": y + down * step / 6}]
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    page.wait_for_timeout(200)  # a finger that rests leaves the page where it is
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    return box
 
 
 def test_a_frame_that_does_not_load_is_said_so_and_tried_again(phone):
@@ -235,7 +317,7 @@ def test_a_frame_that_does_not_load_is_said_so_and_tried_again(phone):
     expect(player.get_by_role("status")).to_contain_text("did not load")
     page.unroute("**/frames/**")
     slider.press("Home")
-    expect(image).to_have_attribute("src", re.compile(r"/0(-\d+)*\.webp"))
+    expect(image).to_have_attribute("src", re.compile(r"/0(-\d+)*\.png"))
     expect(player.get_by_role("status")).not_to_contain_text("did not load")
 
 

@@ -110,6 +110,32 @@ def test_a_slider_changes_its_picture_and_not_the_slide(screen):
     assert "Answer" in page.evaluate("Reveal.getCurrentSlide().innerText")
 
 
+def test_a_clicker_turns_the_deck_past_a_slider_or_an_enlarged_picture(screen):
+    page, slide = screen.page, go_to(screen, ".explorer")
+    page.keyboard.press("PageDown")
+    slider, here = slide.locator("input").first, place(page)
+    for held in (slider, slide.locator("img")):
+        held.click()
+        assert page.locator("dialog.pckv-enlarged[open]").count() == (held is not slider)
+        value = slider.input_value()
+        page.keyboard.press("PageDown")
+        assert place(page) != here and slider.input_value() == value
+        assert page.locator("dialog[open]").count() == 0
+        page.keyboard.press("PageUp")
+        assert place(page) == here
+
+
+def test_the_notes_reach_the_teacher_and_not_the_room(screen):
+    page = screen.page
+    page.goto((SITE / "slides" / "class.html").as_uri())
+    notes = ready(page).locator("aside.notes").first
+    assert "Have " in notes.text_content() and "Have " not in page.inner_text("body")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    expect(opened.value.locator(".speaker-controls-notes")).to_contain_text("Have ", timeout=60_000)
+    opened.value.close()
+
+
 def test_the_language_switch_keeps_the_slide_and_its_step(screen):
     go_to(screen, ".formula", "choice of scale")
     page = screen.page
