@@ -16,7 +16,7 @@ extensions = ["myst_nb", "sphinx.ext.autodoc"]
 
 myst_enable_extensions = ["dollarmath", "amsmath"]
 myst_dmath_double_inline = True
-myst_heading_anchors = 3
+myst_heading_anchors = 4
 nb_execution_mode = "off"
 
 default_role = "literal"
