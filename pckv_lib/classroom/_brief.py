@@ -14,5 +14,5 @@ class NotPassed(Brief, AssertionError):
     """An exercise's answer is wrong or missing."""
 
 
-class NoNumber(Brief, ValueError):
-    """A homework's answer is not a number."""
+class BadEntry(Brief, ValueError):
+    """What a student typed into a homework is not a known id, or not a number."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from IPython.display import Markdown
 
-from pckv_lib.classroom._brief import NoNumber
+from pckv_lib.classroom._brief import BadEntry
 
 
 def lesson_name(lesson: int | str) -> str:
@@ -42,7 +42,7 @@ def show(lesson: int | str, student: str | int) -> Markdown:
     for spelling in (str(student), plain(str(student))):
         if entry(spelling) in problems:
             return Markdown(problems[entry(spelling)])
-    raise ValueError(
+    raise BadEntry(
         f"there is no problem for the id {student!r}. Type your id between the quotes exactly "
         "as your instructor has it, or ask them to add you."
     )
@@ -51,11 +51,11 @@ def show(lesson: int | str, student: str | int) -> Markdown:
 def confirm(answer: Any) -> None:
     """Confirm that the answer is a number, or raise."""
     if answer is ...:
-        raise NoNumber("not attempted yet: fill in the cell above, run it, then run this one")
+        raise BadEntry("not attempted yet: fill in the cell above, run it, then run this one")
     try:
         number = float(answer)
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not math.isfinite(number):
-        raise NoNumber(f"the answer must be one finite number, got {answer!r}")
+        raise BadEntry(f"the answer must be one finite number, got {answer!r}")
     print(f"Your answer is {number:.8g}. Whether it is right is decided after you hand in.")

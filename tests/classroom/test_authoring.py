@@ -190,12 +190,24 @@ faces = 2 * 3
 
 # %% tags=["check"]
 pk.check("练习一", faces)
+
+# %% [markdown] tags=["exercise"]
+# How many faces?
+
+# %% tags=["answer"]
+### BEGIN SOLUTION
+again = 6
+### END SOLUTION
+
+# %% tags=["check"]
+pk.check("练习二", again)
 """,
     "figures.py": "FACES = range(6)",
     "checks.py": """
 import pckv_lib as pk
 
 @pk.exercise("练习一")
+@pk.exercise("练习二")
 def six(faces):
     if faces != 6:
         raise pk.Wrong("Count again.")
@@ -222,9 +234,9 @@ def test_a_folder_builds_with_its_translation_and_homework_and_is_marked(source,
     assert "均匀的骰子" in text and "2 * 3" not in text and not building.edited(lesson)
 
     work = sources.saved(lesson)
-    sources.exercises(work)[0].answer.source = "faces = 6"
+    sources.exercises(work)[1].answer.source = "again = 6"
     nbgrader(course := Path("out/marks"), "generate_assignment", "dice")
-    assert marks(course, "dice", {"s1": work}) == {"s1": ["练习一"]}
+    assert marks(course, "dice", {"s1": work}) == {"s1": ["练习二"]}
 
     Path("class.txt").write_text("s1")
     assert cli.main(["homework", "out/marks", "class.txt", "--lesson", "dice"]) == 0

@@ -3,6 +3,7 @@ from importlib.util import find_spec
 
 import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from pckv_lib.classroom import cli
 from pckv_lib.classroom.course import building, folders, sources
@@ -78,13 +79,19 @@ def test_validate_gives_the_reason_whole_and_no_traceback(tiny):
 @pytest.mark.slow
 def test_no_damage_to_one_notebook_costs_another_student_a_mark(tiny):
     course = tiny.parent
+    assignment = sources.saved(path := course / grading.source_path("tiny"))
+    essay = sources.mark(new_markdown_cell("Why?"), "essay", solution=True, grade=True)
+    task = sources.mark(new_markdown_cell("Draw it."), "drawing")
+    task.metadata.nbgrader |= {"task": True, "points": 2}
+    assignment.cells += [essay, task]  # as an instructor may add in nbgrader, to mark by hand
+    nbformat.write(assignment, path)
     nbgrader(course, "generate_assignment", "tiny")
     right = {f"answer_t_{i}": f"x{i} = 7" for i in "12345"}
     messy = filled(tiny, **right | {"answer_t_1": "x1 = 0", "answer_t_5": "x5 = 8"})
     cells = {cell.id: cell for cell in messy.cells}
     again = copy.deepcopy([cells["answer-t-1"], cells["check-t-1"]])
     again[0].source, again[0].id, again[1].id = "x1 = 7", "copied-answer", "copied-check"
-    messy.cells += again
+    messy.cells += [*again, essay, task]
     cells["answer-t-2"].metadata.nbgrader = {}
     cells["check-t-2"].metadata.nbgrader.schema_version = 99
     cells["check-t-3"].metadata.nbgrader |= {"grade": False, "points": 50}

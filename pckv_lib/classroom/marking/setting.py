@@ -62,7 +62,8 @@ def export(course: Path, class_list: Path, language: str = "en", own: Sequence[P
     if len(seed) < 16:
         raise ValueError(f"{secret} is too short to be a secret. Delete it to get a new one.")
     _refuse_lost_keys(course)
-    stored, notebooks = {}, {}  # a key comes before its sheet, so no problem is without answers
+    stored: dict[Path, dict] = {}  # a key comes before its sheet, so no problem lacks its answers
+    notebooks = {}
     for folder in own or lessons():
         problem = Problem(folder, language)
         name = f"homework_{problem.name}"

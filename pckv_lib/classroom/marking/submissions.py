@@ -60,11 +60,12 @@ def _cells(notebook: Notebook) -> dict[str, NotebookNode]:
     tasks = {cell.name for cell in notebook.task_cells}
     solutions = {cell.name for cell in notebook.solution_cells}
     points = {cell.name: cell.max_score for cell in [*notebook.grade_cells, *notebook.task_cells]}
+    ours = any(name.startswith("check-") for name in points)
     cells = {}
     for stored in notebook.source_cells:
         name = stored.name
         # The first assignments locked the set-up cell, which would undo a student's own imports.
-        if re.fullmatch(r"setup-\d+", name):
+        if ours and re.fullmatch(r"setup-\d+", name):
             continue
         marks = {
             "schema_version": 3,
