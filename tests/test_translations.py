@@ -132,9 +132,10 @@ def test_chinese_lessons_have_the_english_code_and_chinese_prose(tmp_path):
             assert (cell.id, cell.metadata) == (original.id, original.metadata)
             if cell.cell_type == "code":
                 assert cell.source == original.source
-                assert [o.get("data") for o in cell.outputs] == [
-                    o.get("data") for o in original.outputs
-                ]
+                for shown, stored in zip(cell.outputs, original.outputs, strict=True):
+                    if "phrases" in stored.get("metadata", {}):  # a proof's reasons are translated
+                        shown.data["text/latex"] = stored.data["text/latex"]
+                    assert shown.get("data") == stored.get("data")
     told = [path.stem for path, text in made.items() if editions.notice("zh").encode() in text]
     assert told == [folders.source_files()[0].stem] * 2
 
