@@ -207,7 +207,8 @@ def plan(_: Real, rng: Rng, repeats: int = 2000) -> None:
         ("frequency", 0.02, 0.01, 8, 10, 1),
         ("mean", 0.3, 0.2, 4, 10, 4),
     ]:
-        for option in pk.plan(error, epsilon, d, ell, of=of, frequency=frequency).options:
+        planned = pk.plan(error, epsilon, d, ell, of=of, frequency=frequency, collision=False)
+        for option in planned.options:
             shares = []
             for mean in (0.0, 0.8) if of == "mean" else (0.0,):
                 data = one_key(option.users, d, frequency, mean)

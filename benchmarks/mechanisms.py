@@ -1,8 +1,9 @@
-"""Speed against multi-freq-ldpy and against our own per-user path, and growth with n and d.
+"""The mechanisms' speed: against multi-freq-ldpy, for one call, for your own, and as n and d grow.
 
-uv run --group bench python benchmarks/mechanisms.py
+uv run --group bench python benchmarks/mechanisms.py [peer] [calls] [own] [collect] [growth]
 """
 
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -15,11 +16,16 @@ from multi_freq_ldpy.pure_frequency_oracles.GRR import GRR_Aggregator_MI, GRR_Cl
 from multi_freq_ldpy.pure_frequency_oracles.UE import UE_Aggregator_MI, UE_Client
 
 import pckv_lib as pk
+from pckv_lib.mechanisms.grr import grr
+from pckv_lib.mechanisms.pckv_grr import pckv_grr
+from pckv_lib.mechanisms.pckv_ue import pckv_ue
+from pckv_lib.mechanisms.unary import unary
 
 EPSILON, N, D, RUNS = 1.0, 10**5, 100, 5
+Work = Callable[[], Any]
 
 
-def seconds(work: Callable[[], Any], repeats: int = 5) -> float:
+def seconds(work: Work, repeats: int = 5) -> float:
     """The median processor time, after one run to warm up."""
     times = []
     for _ in range(repeats + 1):
@@ -39,35 +45,100 @@ def span(numbers: Any, form: str) -> str:
     return f"{min(numbers):{form}}–{max(numbers):{form}}"
 
 
-def ratios() -> None:
-    values = np.random.default_rng(0).integers(D, size=N)
-    listed = values.tolist()
-    data, pckv = pk.datasets.synthetic(10**6, D, rng=0), pk.PCKVUE(EPSILON, D)
-    keys = np.repeat(data.pair_keys, data.weights)
-    rows = pk.KVData.from_pairs(np.arange(data.n), keys, data.mean[keys])
-    grouping = time.process_time()
-    pckv.collect(rows)
-    grouping = time.process_time() - grouping
-    contests = {
-        "GRR against multi-freq-ldpy": (
-            partial(by_reports, pk.GRR(EPSILON, D), values),
-            lambda: GRR_Aggregator_MI([GRR_Client(v, D, EPSILON) for v in listed], D, EPSILON),
-        ),
-        "OUE against multi-freq-ldpy": (
-            partial(by_reports, pk.OUE(EPSILON, D), values),
-            lambda: UE_Aggregator_MI([UE_Client(v, D, EPSILON, True) for v in listed], EPSILON),
-        ),
-        "PCKV-UE collect against per-user reports": (
-            partial(pckv.collect, rows),
-            partial(by_reports, pckv, rows),
+def table(*columns: str, rows: dict[str, tuple[Work, Work]], unit: float = 1e3) -> None:
+    """For each row, the times of two pieces of work, and the second divided by the first."""
+    print(f"\n| work | {' | '.join(columns)} | ratio |\n|---|---|---|---|")
+    for name, both in rows.items():
+        first, second = unit * np.array([list(map(seconds, both)) for _ in range(RUNS)]).T
+        times = f"{span(first, ',.2f')} | {span(second, ',.2f')}"
+        print(f"| {name} | {times} | {span(second / first, ',.2f')}× |", flush=True)
+
+
+def their_grr(values: list[int], d: int) -> Any:
+    return GRR_Aggregator_MI([GRR_Client(v, d, EPSILON) for v in values], d, EPSILON)
+
+
+def their_oue(values: list[int], d: int) -> Any:
+    return UE_Aggregator_MI([UE_Client(v, d, EPSILON, True) for v in values], EPSILON)
+
+
+def peer() -> None:
+    rows: dict[str, tuple[Work, Work]] = {}
+    for kind, theirs in (pk.GRR, their_grr), (pk.OUE, their_oue):
+        for d in 10, 100, 1000:
+            n = N // 10 if kind is pk.OUE and d == 1000 else N  # their reports would take 800 MB
+            values = np.random.default_rng(0).integers(d, size=n)
+            ours = partial(by_reports, kind(EPSILON, d), values)
+            rows[f"{kind.__name__}, d = {d:,}"] = ours, partial(theirs, values.tolist(), d)
+    table("ours (ms)", "multi-freq-ldpy (ms)", rows=rows)
+
+
+def calls(times: int = 5000) -> None:
+    def loop(function: Callable[..., Any], *arguments: Any) -> Work:
+        return lambda: [function(*arguments) for _ in range(times)]
+
+    rng, held = np.random.default_rng(0), [(3, 0.5), (7, -1.0)]
+    g, u = pk.GRR(EPSILON, D), pk.OUE(EPSILON, D)
+    kg, ku = pk.PCKVGRR(EPSILON, D, 2), pk.PCKVUE(EPSILON, D, 2)
+    laplace, gaussian = pk.Laplace(EPSILON), pk.Gaussian(EPSILON, 1e-5)
+    rows = {
+        "Laplace.release": (loop(rng.laplace, 0.0, 1.0), loop(laplace.release, 5.0, rng)),
+        "Gaussian.release": (loop(rng.normal, 0.0, 1.0), loop(gaussian.release, 5.0, rng)),
+        "GRR.report": (loop(grr, 3, EPSILON, D, rng), loop(g.report, 3, rng)),
+        "OUE.report": (loop(unary, 3, u.p, u.q, D, rng), loop(u.report, 3, rng)),
+        "PCKVGRR.report": (loop(pckv_grr, held, kg.a, kg.p, D, 2, rng), loop(kg.report, held, rng)),
+        "PCKVUE.report": (
+            loop(pckv_ue, held, ku.a, ku.b, ku.p, D, 2, rng),
+            loop(ku.report, held, rng),
         ),
     }
-    print("| work | ours (ms) | other (ms) | ratio |\n|---|---|---|---|")
-    for name, contestants in contests.items():
-        ours, other = 1e3 * np.array([list(map(seconds, contestants)) for _ in range(RUNS)]).T
-        ratio = span(other / ours, ",.0f")
-        print(f"| {name} | {span(ours, '.2f')} | {span(other, '.0f')} | {ratio}× |")
-    print(f"\nThe first collect, which groups a million rows, took {grouping * 1e3:.0f} ms.\n")
+    table("numpy's draw, or the plain function (µs)", "ours (µs)", rows=rows, unit=1e6 / times)
+
+
+class Mine(pk.GRR):
+    """A user's own oracle, with about the cheapest `report` there is."""
+
+    def report(self, value: int, rng: Any = None) -> int:
+        return value if rng.random() < self.p else (value + int(rng.integers(1, self.d))) % self.d
+
+
+class MineInBulk(Mine):
+    """The same, with `perturb` in numpy."""
+
+    report = Mine.report
+
+    def perturb(self, data: Any, rng: Any = None) -> Any:
+        lies = (data + rng.integers(1, self.d, len(data))) % self.d
+        return np.where(rng.random(len(data)) < self.p, data, lies)
+
+
+def own() -> None:
+    rng = np.random.default_rng(0)
+    values, mine, ours = rng.integers(D, size=N), Mine(EPSILON, D), pk.GRR(EPSILON, D)
+    listed = values.tolist()
+    rows: dict[str, tuple[Work, Work]] = {
+        "report alone, against a bare loop over it": (
+            lambda: [mine.report(value, rng) for value in listed],
+            partial(mine.collect, values, rng),
+        ),
+        "with perturb, against our GRR's reports": (
+            partial(by_reports, ours, values),
+            partial(MineInBulk(EPSILON, D).collect, values, rng),
+        ),
+    }
+    table("the other (ms)", "collect of your own oracle (ms)", rows=rows)
+
+
+def collect() -> None:
+    data, pckv = pk.datasets.synthetic(10**6, D, rng=0), pk.PCKVUE(EPSILON, D)
+    keys = np.repeat(data.pair_keys, data.weights)
+    users = pk.KVData.from_pairs(np.arange(data.n), keys, data.mean[keys])
+    grouping = time.process_time()
+    pckv.collect(users)
+    grouping = time.process_time() - grouping
+    both = partial(pckv.collect, users), partial(by_reports, pckv, users)
+    table("collect (ms)", "per-user reports (ms)", rows={"PCKV-UE": both})
+    print(f"\nThe first collect, which groups a million rows, took {grouping * 1e3:.0f} ms.")
 
 
 def growth() -> None:
@@ -76,7 +147,9 @@ def growth() -> None:
             return np.random.default_rng(0).integers(d, size=n)
         return pk.datasets.synthetic(n, d, "uniform", rng=0)
 
-    print("| work | ms | at 10n | at 10d | peak memory / reports, at 10n |\n|---|---|---|---|---|")
+    print(
+        "\n| work | ms | at 10n | at 10d | peak memory / reports, at 10n |\n|---|---|---|---|---|"
+    )
     sizes = [(N, D), (10 * N, D), (N, 10 * D)]
     for kind in (pk.GRR, pk.OUE, pk.PCKVUE, pk.PCKVGRR):
         cases = [(kind(EPSILON, d), inputs(kind, n, d)) for n, d in sizes]
@@ -98,5 +171,6 @@ def growth() -> None:
 
 
 if __name__ == "__main__":
-    ratios()
-    growth()
+    parts = {part.__name__: part for part in (peer, calls, own, collect, growth)}
+    for chosen in sys.argv[1:] or parts:
+        parts[chosen]()

@@ -21,11 +21,21 @@ def coins(
     """
     whole, rest = divmod(256 * chance, 1)
     size = prod(shape)
-    first_byte = rng.integers(2**64, size=size // 8 + 1, dtype=np.uint64).view(np.uint8)[:size]
-    bits = np.less(first_byte, int(whole), out=None if out is None else out.reshape(size))
-    ties = np.flatnonzero(first_byte == int(whole))
+    first_byte = rng.integers(2**64, size=size // 8 + 1, dtype=np.uint64).view(np.uint8)
+    bits = np.less(first_byte[:size], int(whole), out=None if out is None else out.reshape(size))
+    tied = first_byte == int(whole)
+    tied[size:] = False
+    ties = _few_places(tied)
     bits[ties] = rng.random(len(ties)) < rest
     return bits.reshape(shape)
+
+
+def _few_places(marked: NDArray[np.bool_]) -> Ints:
+    """`np.flatnonzero` of a multiple of 8 entries, quicker if few are set: it skips 8 at a time."""
+    eights = marked.view(np.uint64)
+    some = np.flatnonzero(eights != 0)
+    places = np.flatnonzero(eights[some].view(np.bool_))
+    return 8 * some[places >> 3] + (places & 7)
 
 
 def round_to_sign(values: Floats, rng: np.random.Generator) -> Ints:
