@@ -12,7 +12,7 @@ from pckv_lib import _checks as check
 from pckv_lib import _display as display
 from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints, Rng
-from pckv_lib.mechanisms.interface.mechanism import Mechanism, serves
+from pckv_lib.mechanisms.interface.mechanism import Mechanism, formula, serves
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +74,7 @@ class FrequencyOracle(Mechanism):
         # E[share] = fp + (1 - f)q, solved for f
         return (self._shares(counts) - self.q) / (self.p - self.q)
 
+    @formula
     def variance(self, n: int, frequency: ArrayLike = 0.0) -> Floats:
         """The exact variance of the estimate, from n users, of a value with this frequency."""
         n, f = check.whole("n", n), check.reals("frequency", frequency, 0, 1)

@@ -18,6 +18,7 @@ from pckv_lib.mechanisms.inference import predictions
 from pckv_lib.mechanisms.inference.intervals import interval_ends
 from pckv_lib.mechanisms.inference.shrinkage import shrinkage
 from pckv_lib.mechanisms.interface.key_value import KeyValueMechanism
+from pckv_lib.mechanisms.interface.mechanism import formula
 from pckv_lib.mechanisms.interface.results import (
     KVCounts,
     KVEstimate,
@@ -146,6 +147,7 @@ class PCKV(KeyValueMechanism):
         sign_sum = (counts.plus - counts.minus) / (self.a * (2 * self.p - 1))
         return samplers, sign_sum
 
+    @formula
     def intervals(self, counts: KVCounts, confidence: float = 0.95) -> KVIntervals:
         """A confidence interval for each key's frequency and mean, each valid on its own.
 
@@ -159,6 +161,7 @@ class PCKV(KeyValueMechanism):
         centre = KVEstimate(found.frequency.clip(0, 1), mean, padding=self.padding)
         return KVIntervals(confidence, *ends, centre, notes=counts.notes, padding=self.padding)
 
+    @formula
     def frequency_variance(self, n: int, frequency: ArrayLike = 0.0) -> Floats:
         """The exact variance of the baseline frequency, if no set is longer than the padding."""
         f = check.reals("frequency", frequency, 0, 1)
@@ -167,11 +170,13 @@ class PCKV(KeyValueMechanism):
             self, check.whole("n", n), chance, chance / self.padding
         )
 
+    @formula
     def mean_variance(self, n: int, frequency: ArrayLike, mean: ArrayLike = 0.0) -> Floats:
         """Theorem 4's approximate variance of the baseline mean. It fails near frequency 0."""
         f, m = check.reals("frequency", frequency, 1e-15, 1), check.reals("mean", mean, -1, 1)
         return predictions.mean_variance(self, check.whole("n", n), f / self.padding, m)
 
+    @formula
     def predict(self, data: KVData) -> PredictedError:
         """The baseline's bias and variance on this population, with sets of any length."""
         return predictions.predict(self, self._population(data))

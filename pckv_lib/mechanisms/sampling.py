@@ -61,7 +61,7 @@ def lost_share(data: KVData, padding: int | None) -> float:
     """The share of all pairs that lie beyond the padding, if there is one."""
     if padding is None or data.sizes.max() <= padding:
         return 0.0
-    return float(np.maximum(data.sizes - padding, 0.0) @ data.weights / data.n_pairs)
+    return float(np.sum(np.maximum(data.sizes - padding, 0.0) * data.weights) / data.n_pairs)
 
 
 def sampling_chances(data: KVData, padding: int) -> Floats:

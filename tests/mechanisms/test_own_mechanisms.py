@@ -91,6 +91,29 @@ def test_speed_ups_stay_while_the_law_is_the_librarys():
     assert Clipped(1, 2).collect(many, 0).frequency == pytest.approx([0.3, 0.7], abs=1e-3)
 
 
+def test_a_changed_report_gets_no_error_formula_unless_it_claims_one():
+    class Forgetful(pk.PCKVGRR):
+        def report(self, pairs, rng):
+            return super().report([], rng)
+
+    class Hashed(pk.Collision):
+        report = Forgetful.report
+
+    class Claims(Forgetful):
+        predict = pk.PCKVGRR.predict
+
+    for call in (
+        lambda: ByReport(1, 3).variance(10),
+        lambda: Forgetful(1, 2).intervals(Forgetful(1, 2).simulate(DATA, 0)),
+        lambda: Forgetful(1, 2).frequency_variance(10),
+        lambda: Forgetful(1, 2).predict(DATA),
+        lambda: Hashed(1, 2).mean_variance(10, 0.5),
+    ):
+        with pytest.raises(TypeError, match="changes how reports are made"):
+            call()
+    assert list(Claims(1, 2).predict(DATA).frequency_bias) == [0, 0]
+
+
 def test_perturb_without_report_says_what_to_write():
     class Bulk:
         def perturb(self, values, rng=None):

@@ -15,6 +15,7 @@ from pckv_lib.mechanisms.hashing import bucket_draws
 from pckv_lib.mechanisms.hashing.family import MAX_BUCKETS, best_buckets
 from pckv_lib.mechanisms.hashing.public_hash import PublicHash
 from pckv_lib.mechanisms.interface.key_value import KeyValueMechanism
+from pckv_lib.mechanisms.interface.mechanism import formula
 from pckv_lib.mechanisms.interface.results import KVCounts, KVEstimate, PredictedError, ratio
 from pckv_lib.mechanisms.pckv import ESTIMATORS
 from pckv_lib.mechanisms.sampling import sampling_chances, to_sign
@@ -90,11 +91,13 @@ class Collision(PublicHash, KeyValueMechanism):
         found = estimator(holders, (counts.plus - counts.minus) / gain, counts.n, padding=1)
         return replace(found, notes=counts.notes, padding=self.padding)
 
+    @formula
     def frequency_variance(self, n: int, frequency: ArrayLike = 0.0) -> Floats:
         """The exact variance of the baseline frequency, if no set is longer than the padding."""
         f, p, q = check.reals("frequency", frequency, 0, 1), self.p, self.q
         return (f * p * (1 - p) + (2 - f) * q * (1 - q)) / (check.whole("n", n) * (p - q) ** 2)
 
+    @formula
     def mean_variance(self, n: int, frequency: ArrayLike, mean: ArrayLike = 0.0) -> Floats:
         """The baseline mean's variance, to first order, if values are ±1. It fails near f = 0."""
         f, m = check.reals("frequency", frequency, 1e-15, 1), check.reals("mean", mean, -1, 1)
@@ -102,6 +105,7 @@ class Collision(PublicHash, KeyValueMechanism):
         noise, variance = self.frequency_variance(n), self.frequency_variance(n, f)
         return (2 * m**2 * noise + (1 - m**2) * (variance + f / n)) / f**2
 
+    @formula
     def predict(self, data: KVData) -> PredictedError:
         """The baseline's bias and variance on this population, with sets of any length."""
         data = self._population(data).grouped

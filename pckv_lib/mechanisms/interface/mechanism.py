@@ -186,10 +186,11 @@ def formula(method: Method) -> Method:
 
     @wraps(method)
     def guarded(self: Any, *args: Any, **kwargs: Any) -> Any:
-        if not serves(self, method.__name__):
+        if not serves(self, name := method.__name__):
             raise TypeError(
                 f"{type(self).__name__} changes how reports are made, so {method.__qualname__} "
-                f"does not describe it; define {method.__name__} too, or use pk.law(m.report, x)"
+                f"may not describe it; define {name} too (if the parent's still holds, as "
+                f"`{name} = Parent.{name}`), or use pk.law(m.report, x)"
             )
         return method(self, *args, **kwargs)
 
