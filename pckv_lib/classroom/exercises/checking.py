@@ -128,7 +128,7 @@ def exercise(label: str) -> Callable[[Checker], Checker]:
     def register(checker: Checker) -> Checker:
         if not callable(checker):
             raise TypeError(f"the check of exercise {label} must be a function, got {checker!r}")
-        if getattr(checker, "__module__", "").startswith("pckv_lib.lessons."):
+        if str(getattr(checker, "__module__", "")).startswith("pckv_lib.lessons."):
             _COURSE[label] = checker
         elif _course_checker(label):
             raise ValueError(
