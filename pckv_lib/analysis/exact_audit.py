@@ -134,7 +134,7 @@ def _from_table(mechanism: Any, reports: Any, inputs: list[Any], index: int) -> 
 
 def _audit_code(report: Callable[..., Any], names: list[Any], inputs: list[Any]) -> Audit:
     # Imported here, so that only such an audit loads sympy.
-    from pckv_lib.theory.engine.tracing.outcomes import Noisy, mapped
+    from pckv_lib.theory.engine.tracing.outcomes import RealValued, leaves
     from pckv_lib.theory.laws import law
 
     if len(inputs) > MAX_TRACED_INPUTS:
@@ -144,9 +144,7 @@ def _audit_code(report: Callable[..., Any], names: list[Any], inputs: list[Any])
         )
     laws = [law(report, x) for x in inputs]
     reports = list(dict.fromkeys(y for each in laws for y in each))
-    entries: list[Any] = []
-    mapped(tuple(reports), entries.append)
-    if any(isinstance(entry, Noisy) for entry in entries):
+    if any(isinstance(entry, RealValued) for entry in leaves(reports)):
         raise TypeError("mechanism must not add real-valued noise; use pk.verify or audit_sampler")
     table = np.array([[float(each.get(y, 0)) for y in reports] for each in laws])
     return _worst_case(table.__getitem__, names, reports)

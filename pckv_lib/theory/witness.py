@@ -12,7 +12,7 @@ class Witness:
     """The input `x` gives `report` with probability `p`, and `other` with only `q`.
 
     From `pk.verify`, this is at the budget `epsilon`, and p > e^ε·q + `delta`. If `densities`,
-    then p and q are densities. With a δ, `report` is a set of reports, in words.
+    then p and q are densities. With a δ, `report` lists a set of reports.
     """
 
     x: Any

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from pckv_lib.classroom.exercises.checking import Wrong, wrong_about
 from pckv_lib.classroom.exercises.measures import outputs, require_new_noise, require_no_leak
 from pckv_lib.classroom.exercises.symbolic import apart
+from pckv_lib.theory.engine.tracing.outcomes import Continuous
 from pckv_lib.theory.laws import law
 from pckv_lib.theory.refusals import OutsideRandomness, Undecided
 from pckv_lib.theory.verifier import Verification, verify
@@ -53,14 +54,15 @@ class Case:
         return outputs(sample, name, size, rng, self.shape, self.allowed)
 
     def law(self, name: str, epsilon: float, size: int = 1) -> Law | None:
-        """The exact law of a batch, with its reports in one row. None if it cannot be read."""
+        """The exact law of a batch, with its reports in one row. None if it is no table."""
         report, x = self.report, self.inputs[name]
         try:
-            return flat_law(lambda rng: report(x, size, epsilon, rng))
+            found = flat_law(lambda rng: report(x, size, epsilon, rng))
         except OutsideRandomness:
             raise Wrong(_OUTSIDE) from None
         except Undecided:
             return None
+        return None if any(type(y) is Continuous for row in found for y in row) else found
 
 
 def flat_law(function: Callable[[Any], Any]) -> Law:
@@ -79,7 +81,6 @@ def numbered(what: str, values: Iterable[Any]) -> dict[str, Any]:
 def shown(report: Row) -> str:
     """A report as a student would write it."""
     entries = ", ".join(f"{y:zg}" if isinstance(y, float) else repr(y) for y in report)
-    entries = entries.replace("Ellipsis", "any number")
     return entries if len(report) == 1 else f"[{entries}]"
 
 

@@ -7,6 +7,7 @@ import os
 import random
 import sys
 import time
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,7 @@ def in_place(x, e, rng):
         (rr, BITS, epsilon),
         (lambda x, e, rng: grr(x, e / 3, 5, rng), range(5), epsilon / 3),
         (lambda x, e, rng: {"a": rr(x, e / 2, rng), "b": [rr(x, e / 2, rng)]}, BITS, epsilon),
-        (lambda x, e, rng: frozenset([rr(x, e, rng), None]), BITS, epsilon),
+        (lambda x, e, rng: (rr(x, e, rng), None), BITS, epsilon),
         (lambda x, e, rng: rng.integers(2), BITS, 0),
         (lambda x, e, rng: [math.nan, float("nan")][rr(x, e, rng)], BITS, 0),
         (keeping(lambda e: np.e**e / (np.e**e + 1)), BITS, epsilon),
@@ -284,22 +285,21 @@ def rarely(source):
         (endless, "", "loop"),
         (geometric, "while", "loop"),
         (hiding, "", "rng.normal"),
-        (lambda x, e, rng: x + rng.exponential(), "exponential", "cannot be traced"),
+        (lambda x, e, rng: x + rng.geometric(0.5), "geometric", "cannot be traced"),
         (lambda x, e, rng: x + rng.normal(0, 100 / e), "", "needs a δ"),
         (lambda x, e, rng: (rng.laplace(x, 1 / e), rng.normal(x)), "", "needs a δ"),
         (lambda x, e, rng: rng.random(40) < 0.5, "40", "paths"),
         (lambda x, e, rng: rng.integers(2**32), "2**32", "paths"),
-        (lambda x, e, rng: x + rng.random(), "", "draw is in the report"),
-        (lambda x, e, rng: max(x + rng.laplace(), 0), "", "draw is in the report"),
-        (lambda x, e, rng: round(x + rng.laplace()), "round", "not made a float"),
+        (lambda x, e, rng: x + rng.laplace() * rng.laplace(), "", "not linear"),
+        (lambda x, e, rng: {x, 8 * rr(x, e, rng)}, "", "sorted"),
+        (lambda x, e, rng: round(x + rng.laplace()), "round", "Clamp it"),
         (lambda x, e, rng: f"{x + rng.laplace()}", "", "not made a float"),
-        (lambda x, e, rng: rng.random() < rng.random(), "", "two draws"),
         (lambda x, e, rng: x if e > 100 else rr(x, e, rng), "e > 100", "branches"),
         (lambda x, e, rng: x if e == 0.25 else rr(x, e, rng), "e == 0.25", "branches"),
         (lambda x, e, rng: {0.25: x}.get(e, 0), "get", "plain number"),
-        (lambda x, e, rng: x * isinstance(rng.random(), float), "", "with floats"),
+        (lambda x, e, rng: x * (type(rng.random()) is float), "", "with floats"),
         (lambda x, e, rng: object(), "", "cannot be compared"),
-        (lambda x, e, rng: [][x], "[][x]", "IndexError"),
+        (rarely(lambda: uuid4().int % 1000), "uuid4", "outside"),
         (lambda x, e, rng: sys.exit(), "exit", "SystemExit"),
     ],
 )
@@ -344,6 +344,6 @@ def test_the_verdict_says_what_it_covered_and_shows_text_as_text():
 
 
 def test_long_work_shows_progress(monkeypatch, capsys):
-    monkeypatch.setattr("pckv_lib.theory.engine.tracing.walk.LONG", 1000)
+    monkeypatch.setattr("pckv_lib.theory.engine.tracing.progress.LONG", 1000)
     assert pk.verify(lambda x, e, rng: rng.integers(700), BITS).private
     assert "Tracing" in capsys.readouterr().err

@@ -2,39 +2,59 @@
 
 import math
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
-from itertools import accumulate, pairwise
+from functools import cache, wraps
 from typing import Any, NoReturn
 
+import mpmath
 import numpy as np
 import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
 
+from pckv_lib.theory.engine.integrating import positivity, sums
+from pckv_lib.theory.engine.integrating.sums import Sum
 from pckv_lib.theory.errors import ProofError
 from pckv_lib.theory.refusals import OutOfReach, OutsideRandomness, Undecided
 from pckv_lib.theory.steps import prove
 from pckv_lib.theory.symbols import epsilon
 
 T = sp.Dummy("t", positive=True)  # a root of e^ε
-RING = sp.ring([T], sp.QQ)[0]
-MAX_DEGREE = 200
-OUTSIDE = "it uses randomness or input from outside `rng`"
+MAX_DEGREE = 200  # in t; sympy's polynomials are too slow above it
 FLOAT_ERROR = 2**-50  # allowed for each float that the code worked out: a few roundings
+OUTSIDE = "it uses randomness or input from outside `rng`"
+PRECISE = mpmath.mp.clone()
+PRECISE.dps = 40
 
 
 class Refusal(BaseException):
     """The code did something that cannot be traced. Its own `except Exception` cannot hide this."""
 
-    def __init__(self, reason: str, symbolic: bool = False) -> None:
-        self.reason = reason
+    def __init__(self, reason: str, symbolic: bool = False, place: str = "", fix: str = "") -> None:
+        self.reason, self.place = reason, place
         self.symbolic = symbolic  # plain numbers in place of the symbols might get past it
-        self.place = ""
+        self.fix = fix  # a small change to the code that gets past it
 
     def error(self, advice: str) -> Undecided:
         if self.reason == OUTSIDE:
             return OutsideRandomness(OUTSIDE, self.place, "Use `rng` for every draw.")
-        return OutOfReach(self.reason, self.place, advice)
+        return OutOfReach(self.reason, self.place, f"{self.fix} {advice}".strip())
+
+
+def unwatched(function: Callable[..., Any]) -> Any:
+    """This is not the traced code's work, and is much faster without Python's trace hook."""
+
+    @wraps(function)
+    def run(*args: Any) -> Any:
+        watcher = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return function(*args)
+        finally:
+            sys.settrace(watcher)
+
+    return run
 
 
 class Setting:
@@ -42,50 +62,78 @@ class Setting:
 
     def __init__(self, given: tuple = (), at: float | None = None, normal: bool = False) -> None:
         self.given = given
-        self.normal = normal  # whether normal noise is read; `ratios` knows only Laplace's
+        self.normal = normal  # whether normal noise is read: without a δ it has no guarantee
         self.refusal: Refusal | None = None
+        self.place: Callable[[], str] = str  # the line that the traced code is on
         self.rounding = 0.0  # the relative error that one rounded float can give a probability
-        self._read = lru_cache(None)(self._float)
-        self.always = lru_cache(None)(self._always)
+        self.largest = 0.0  # of the rounded floats
+        self.overflowed = False  # whether a float was NaN, as after inf/inf
+        self._read, self.always = cache(self._float), cache(unwatched(self._always))
+        self.quotient, self.value = cache(self._quotient), cache(self._value)
+        self.log, self.approximate = cache(self._log), cache(self._approximate)
+        self.fixed = cache(lambda expr: expr.xreplace({epsilon: self.at}) if self.at else expr)
         self.at = None if at is None else self.number(at)
+        self.probe = self.at or sp.Rational(7, 10)  # the budget at which floats are tried
 
-    def refuse(self, reason: str, symbolic: bool = False) -> NoReturn:
-        self.refusal = self.refusal or Refusal(reason, symbolic)
+    def refuse(self, reason: str, symbolic: bool = False, fix: str = "") -> NoReturn:
+        self.refusal = self.refusal or Refusal(reason, symbolic, self.place(), fix)
         raise self.refusal
 
     def number(self, value: Any) -> sp.Expr:
         """A Python, numpy or sympy number, exactly."""
         if isinstance(value, float | np.floating | sp.Float):
             return self._read(float(value))
-        return sp.sympify(int(value) if isinstance(value, int | np.integer | np.bool_) else value)
+        if isinstance(value, int | np.integer | np.bool_):
+            return sp.Integer(int(value))
+        return sp.sympify(value)
 
     def _float(self, x: float) -> sp.Expr:
-        """0.1 is 1/10 and 1/3 is a third. A float with no short form counts as rounded."""
+        """The short number that x stands for. If it has none, x counts as rounded."""
         if not math.isfinite(x):
+            self.overflowed |= math.isnan(x)
             return sp.sympify(x)
-        for short in (Fraction(x).limit_denominator(1000), Fraction(f"{x:.12g}")):
-            hides_a_chance = short == 1 and x < 1
-            if abs(short - Fraction(x)) <= 2 * math.ulp(x) and not hides_a_chance:
-                return sp.Rational(short)
+        if (short := short_form(x)) is not None:
+            return sp.Rational(short)
         self.rounding = max(self.rounding, FLOAT_ERROR * max(abs(x), 1 / abs(x), 1 / abs(1 - x)))
+        self.largest = max(self.largest, abs(x))
         return sp.Rational(x)
+
+    def _value(self, expr: sp.Expr, budget: sp.Expr) -> Any:
+        """To 40 digits. A difference that is 0 to a thousand digits is taken as 0."""
+        try:
+            found = expr.xreplace({epsilon: budget}).evalf(40, strict=True, maxn=1000)
+        except PrecisionExhausted:
+            return PRECISE.zero
+        if not found.is_extended_real:
+            self.refuse(f"{expr} is not a real number at ε = {float(budget):g}", symbolic=True)
+        return PRECISE.mpf(found if found.is_Float else float(found))
+
+    def _log(self, expr: sp.Expr, budget: sp.Expr) -> Any:
+        return PRECISE.log(max(self.value(expr, budget), 0))
+
+    def _approximate(self, expr: sp.Expr) -> float:
+        return float(self.value(expr, self.probe))
+
+    def _quotient(self, expr: sp.Expr) -> tuple[Sum, Sum] | None:
+        """expr as a sum of exponentials in ε, over one that is positive at every ε."""
+        top, bottom = sums.quotient(expr) or ({}, {})
+        with suppress(positivity.Unsettled):
+            for sign in (1, -1):
+                if positivity.positive(below := sums.plus({}, bottom, sign)):
+                    return sums.plus({}, top, sign), below
+        return None
 
     def _always(self, expr: sp.Expr, strictly: bool = False) -> bool:
         """Whether expr >= 0, or > 0, was proved throughout the setting."""
-        watcher = sys.gettrace()
-        sys.settrace(None)  # this is not the traced code's work
-        try:
-            if self.at is not None or expr.is_number:
-                return self._sign(expr.xreplace({epsilon: self.at or 1})) >= strictly
-            if not self.given and (found := _polynomial(expr)):
-                return _stays_up(found[0], strictly) or (
-                    found[0].degree() > MAX_DEGREE and self._proved(expr, strictly)
-                )
-            return self._proved(expr, strictly)
-        finally:
-            sys.settrace(watcher)
-
-    def _proved(self, expr: sp.Expr, strictly: bool) -> bool:
+        if expr.is_Rational:
+            return expr.p >= strictly
+        with suppress(positivity.Unsettled):
+            if (found := self.quotient(expr)) and (self._holds(found[0], strictly)):
+                return True
+            if found and not self.given:
+                return False
+        if self.at is not None or expr.is_number:
+            return self._sign(self.fixed(expr)) >= strictly
         try:
             prove(sp.Rel(expr, 0, ">" if strictly else ">=", evaluate=False), self.given)
         except ProofError as error:
@@ -93,6 +141,13 @@ class Setting:
                 raise
             return False
         return True
+
+    def _holds(self, f: Sum, strictly: bool = False) -> bool:
+        if not f:
+            return not strictly
+        if self.at is None:
+            return positivity.positive(f)
+        return positivity.sign_at(f, Fraction(self.at.p, self.at.q)) >= strictly
 
     def _sign(self, constant: sp.Expr) -> int:
         try:
@@ -104,45 +159,64 @@ class Setting:
             self.refuse("a number here is not real", symbolic=True)
         return int(sp.sign(value))
 
+    def sign(self, expr: sp.Expr) -> int | None:
+        """1 if it is never below 0, -1 if never above, 0 if both, and None if neither was shown."""
+        if self.always(expr, True):
+            return 1
+        up, down = self.always(expr), self.always(-expr)
+        return up - down if up or down else None
 
-def in_powers(exprs: list[sp.Expr]) -> tuple[dict[sp.Expr, sp.Expr], int]:
-    """Each e^(rε) in them, for rational r, as a whole power of t = e^(ε/n); and that n."""
-    rates = {x: x.exp / epsilon for expr in exprs for x in expr.atoms(sp.exp)}
-    rates = {x: rate for x, rate in rates.items() if rate.is_Rational}
+    def size(self, expr: sp.Expr) -> sp.Expr:
+        """The absolute value of something that must never be 0."""
+        for signed in (expr, -expr):
+            if self.always(signed, True):
+                return signed
+        self.refuse(f"{expr} was not shown to keep one sign", symbolic=True)
+
+    def gap(self, one: tuple[sp.Expr, sp.Expr], other: tuple[sp.Expr, sp.Expr]) -> Sum | None:
+        """A sum with the sign of the first product minus the second, if there is one."""
+        factors = [self.quotient(factor) for factor in (*one, *other)]
+        if None in factors:
+            return None
+        (a, over_a), (b, over_b), (c, over_c), (d, over_d) = factors  # type: ignore[misc]
+        left = sums.times(sums.times(a, b), sums.times(over_c, over_d))
+        return sums.plus(left, sums.times(sums.times(c, d), sums.times(over_a, over_b)), -1)
+
+    def at_most(self, p: sp.Expr, q: sp.Expr, top: sp.Expr, bottom: sp.Expr = sp.S.One) -> bool:
+        """Whether p/q <= top/bottom was proved throughout the setting. None of them is negative."""
+        with suppress(positivity.Unsettled):
+            if (gap := self.gap((top, q), (p, bottom))) is not None:
+                return self._holds(gap)
+        if q == 0 or self.at is not None:
+            return self.always(top * q - p * bottom)
+        return self.always(cancelled(top / bottom) - cancelled(p / q))
+
+
+def short_form(x: float) -> Fraction | None:
+    """0.1 is 1/10 and 1/3 is a third. Few other floats, under one in a million, lie so near one."""
+    exact, ulp = Fraction(x), math.ulp(x)
+    largest_denominator = int(min(math.sqrt(1e-7 / ulp), 10**4))
+    for short in (exact.limit_denominator(max(largest_denominator, 1)), Fraction(f"{x:.9g}")):
+        hides_a_chance = short == 1 and x < 1
+        if short == exact or (abs(short - exact) <= 2 * ulp < 1e-7 and not hides_a_chance):
+            return short
+    return None
+
+
+def in_powers(exprs: list[sp.Expr]) -> tuple[list[sp.Expr], dict[sp.Expr, sp.Expr]]:
+    """These with symbols for their exponentials, and the way back. e^(rε) becomes a power of t."""
+    every = {x for expr in exprs for x in expr.atoms(sp.exp)}
+    rates = {x: x.exp / epsilon for x in every if (x.exp / epsilon).is_Rational}
     n = math.lcm(*(rate.q for rate in rates.values()))
-    return {x: T ** (rate * n) for x, rate in rates.items()}, n
+    if any(abs(rate * n) > MAX_DEGREE for rate in rates.values()):
+        rates = {}
+    names = {x: sp.Dummy() for x in sp.ordered(every - set(rates))}
+    powers = names | {x: T ** (rate * n) for x, rate in rates.items()}
+    back = {T: sp.exp(epsilon / n)} | {name: x for x, name in names.items()}
+    return [expr.xreplace(powers) for expr in exprs], back
 
 
-def _polynomial(expr: sp.Expr) -> tuple[Any, int] | None:
-    """A polynomial in t = e^(ε/n) with the sign of expr, and n, if there is one."""
-    powers, n = in_powers([expr])
-    top, bottom = expr.xreplace(powers).as_numer_denom()
-    try:
-        product = RING(top) * RING(bottom)
-    except ValueError:
-        return None
-    return product, n
-
-
-def _stays_up(polynomial: Any, strictly: bool) -> bool:
-    """Whether it is >= 0, or > 0, for all t > 1."""
-    if not polynomial or polynomial.LC < 0:
-        return not polynomial and not strictly
-    # With sums s of the leading coefficients, it is the total of s·(a power - the next power).
-    if all(total >= 0 for total in accumulate(polynomial.coeffs())):
-        return True
-    if polynomial.degree() > MAX_DEGREE:
-        return False
-    factors = sp.Poly(polynomial.as_expr(), T).sqf_list()[1]
-    crossing = [factor for factor, power in factors if strictly or power % 2]
-    return all(factor.count_roots(1) == (factor.eval(1) == 0) for factor in crossing)
-
-
-def between_roots(expr: sp.Expr) -> list[float]:
-    """A budget in each stretch on which expr keeps its sign, where those can be found."""
-    polynomial, n = _polynomial(expr) or (None, 1)
-    if not polynomial or not 0 < polynomial.degree() <= MAX_DEGREE:
-        return []
-    roots = set(sp.Poly(polynomial.as_expr(), T).real_roots())
-    ends = sorted({0.0, *(float(n * sp.log(root.evalf(30))) for root in roots if root > 1)})
-    return [(low + high) / 2 for low, high in pairwise(ends)] + [math.floor(ends[-1]) + 1.0]
+def cancelled(expr: sp.Expr) -> sp.Expr:
+    """A ratio in its lowest terms."""
+    [plain], back = in_powers([expr])
+    return sp.powsimp(sp.cancel(plain).xreplace(back))

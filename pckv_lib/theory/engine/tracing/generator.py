@@ -2,93 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from pckv_lib.theory.engine.tracing.assumptions import Setting
-from pckv_lib.theory.engine.tracing.standins import ONE, ZERO, Draw, Real
+from pckv_lib.theory.engine.tracing.paths import MAX_OPTIONS, Path
+from pckv_lib.theory.engine.tracing.standins import wrapped
 
-MAX_CHOICES = 200  # along one path
-MAX_OPTIONS = 10_000  # in one draw, and entries in one array of draws
 BITS = np.random.PCG64(0)  # never used
 
 
-class Path:
-    """One run's draws. It takes the options in `script`, and after those each first option."""
-
-    def __init__(self, setting: Setting, script: list[list[int]]) -> None:
-        self.setting, self.script = setting, script  # [option taken, number of options] each
-        self.depth = 0
-        self.chances: list[sp.Expr] = []
-        self.tape: list[int | Draw] = []
-
-    def choose(self, options: int) -> int:
-        if options == 1:
-            return 0
-        if options > MAX_OPTIONS:
-            self.setting.refuse(f"a draw with {options:,} outcomes makes too many paths")
-        if self.depth == MAX_CHOICES:
-            self.setting.refuse(f"{MAX_CHOICES} draws in one call: a loop may have no bound")
-        if self.depth == len(self.script):
-            self.script.append([0, options])
-        taken, before = self.script[self.depth]
-        if before != options:
-            self.setting.refuse("the same draws led somewhere else on an earlier call")
-        self.depth += 1
-        return taken
-
-    def factors(self) -> list[sp.Expr]:
-        """The probability of this path is their product."""
-        return self.chances + [item.chance for item in self.tape if isinstance(item, Draw)]
-
-    def continuous(self, family: str, numpy: bool) -> Any:
-        self.tape.append(draw := Draw(family, self.choose))
-        return Real(self.setting, ZERO, ONE, draw, numpy)
-
-    def index(self, n: int) -> int:
-        """One of 0 to n - 1, each as likely."""
-        if n < 1:
-            raise ValueError("there is nothing to draw from")
-        return self._take(self.choose(n), sp.Rational(1, n))
-
-    def weighted(self, p: Any, without: tuple[int, ...] = ()) -> int:
-        options = _options(tuple(map(self._exact, p)), without, self.setting)
-        return self._take(*options[self.choose(len(options))])
-
-    def binomial(self, n: int, p: Any) -> int:
-        p = self._exact(p)
-        _options((p, 1 - p), (), self.setting)
-        k = 0 if p == 0 else n if p == 1 else self.choose(n + 1)
-        self.chances += [p] * k + [1 - p] * (n - k)
-        return self._take(k, sp.Integer(math.comb(n, k)))
-
-    def _take(self, index: int, chance: sp.Expr) -> int:
-        self.chances.append(chance)
-        self.tape.append(index)
-        return index
-
-    def _exact(self, value: Any) -> sp.Expr:
-        if not isinstance(value, Real):
-            return self.setting.number(value)
-        return value.needs_a_value() if value.draw else value.offset
-
-
-@lru_cache(2**10)
-def _options(p: tuple, without: tuple[int, ...], setting: Setting) -> list[tuple[int, sp.Expr]]:
-    for chance in p:
-        if not setting.always(chance):
-            setting.refuse(f"the probability {chance} was not shown to be >= 0", symbolic=True)
-    excess, allowed = sp.cancel(sum(p) - 1), sp.Rational(1, 10**8)  # as numpy allows
-    if not (setting.always(allowed - excess) and setting.always(allowed + excess)):
-        setting.refuse("the probabilities were not shown to add up to 1", symbolic=True)
-    left = [i for i, chance in enumerate(p) if i not in without and not setting.always(-chance)]
-    if not left:
-        raise ValueError("too few entries have a positive probability")
-    total = sp.cancel(sum(p[i] for i in left))
-    return [(i, p[i] / total) for i in left]
+class OffScript(BaseException):
+    """A replay asked for a draw that its path did not make."""
 
 
 class Replay:
@@ -97,48 +23,90 @@ class Replay:
     def __init__(self, setting: Setting, values: Iterator[Any]) -> None:
         self.setting, self.values = setting, values
 
-    def index(self, *_: Any) -> Any:
-        return next(self.values)
+    def index(self, n: int) -> Any:
+        if n < 1:
+            raise ValueError("there is nothing to draw from")
+        return self.continuous()
 
-    continuous = weighted = binomial = index
+    def weighted(self, p: Any, *_: Any) -> Any:
+        if min(p) < 0 or abs(sum(p) - 1) > 1e-8:
+            raise ValueError(f"probabilities must be at least 0 and sum to 1, got {p}")
+        return self.continuous()
 
+    def binomial(self, _: int, p: Any) -> Any:
+        return self.weighted([p, 1 - p])
 
-def _drawn(one: Callable[..., Any], size: Any, *parameters: Any, dtype: Any = None) -> Any:
-    """`one` for each entry, with numpy's rules for `size` and for arrays of parameters."""
-    if size is None and not any(isinstance(x, np.ndarray | list | tuple) for x in parameters):
-        return one(*parameters)
-    arrays = [np.asarray(x) for x in parameters]
-    shape = np.broadcast_shapes(*([size] if size is not None else [x.shape for x in arrays]))
-    if math.prod(shape) > MAX_OPTIONS:
-        raise ValueError(f"an array of {math.prod(shape):,} draws is too long to trace")
-    columns = [np.broadcast_to(x, shape).ravel() for x in arrays]
-    entries = [one(*(column[i] for column in columns)) for i in range(math.prod(shape))]
-    drawn = np.array(entries, dtype).reshape(shape)
-    return drawn if size is not None else drawn[()]
+    def continuous(self, *_: Any) -> Any:
+        if (value := next(self.values, None)) is None:
+            raise OffScript
+        return value
 
 
 class Scripted(np.random.Generator):
     """The methods that can be traced, with numpy's arguments and types. Any other is refused."""
 
-    def __init__(self, path: Path | Replay) -> None:
+    def __init__(self) -> None:
         super().__init__(BITS)
-        self._path = path
+        self._path: Any = None
 
-    def random(self, size: Any = None) -> Any:  # type: ignore[override]
-        return _drawn(lambda: self._path.continuous("Uniform", size is not None), size)
+    def following(self, path: Path | Replay) -> "Scripted":
+        self._path = path
+        return self
+
+    def _drawn(
+        self, one: Callable[..., Any], size: Any, *parameters: Any, dtype: Any = None
+    ) -> Any:
+        """`one` for each entry, with numpy's rules for `size` and for arrays of parameters."""
+        if size is None and not any([isinstance(x, _ARRAYS) for x in parameters]):
+            return one(*parameters)
+        arrays = [np.asarray(x) for x in parameters]
+        shape = np.broadcast_shapes(*([size] if size is not None else [x.shape for x in arrays]))
+        if math.prod(shape) > MAX_OPTIONS:
+            self._path.setting.refuse(f"an array of {math.prod(shape):,} draws is too long")
+        columns = [np.broadcast_to(x, shape).ravel() for x in arrays]
+        entries = [one(*(column[i] for column in columns)) for i in range(math.prod(shape))]
+        drawn = wrapped(np.array(entries, dtype).reshape(shape))
+        return drawn if size is not None or shape else drawn[()]
+
+    def _plain(self, **options: Any) -> None:
+        if options:
+            self._path.setting.refuse(f"a draw with `{next(iter(options))}=` cannot be traced")
+
+    def random(self, size: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        if size is None and not options:
+            return self._path.continuous("Uniform", False)
+        self._plain(**options)
+        return self._drawn(lambda: self._path.continuous("Uniform", True), size)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
-        return _drawn(lambda low, high: low + (high - low) * self.random(), size, low, high)
+        def one(low: Any, high: Any) -> Any:
+            if high < low:
+                raise ValueError("high - low < 0")
+            u = self.random()
+            return low + (high * u - low * u)  # so that no float is rounded on the way
+
+        return self._drawn(one, size, low, high)
 
     def laplace(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
         return self._noise("Laplace", loc, scale, size)
 
+    def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
+        return self._noise("Exponential", 0, scale, size)
+
+    def standard_exponential(self, size: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        self._plain(**options)
+        return self.exponential(size=size)
+
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
         if not self._path.setting.normal:
-            self._path.setting.refuse("noise from rng.normal has a guarantee that needs a δ")
+            fix = "Give numbers as `epsilon=` and `delta=`."
+            self._path.setting.refuse(
+                "noise from rng.normal has a guarantee that needs a δ", fix=fix
+            )
         return self._noise("Normal", loc, scale, size)
 
-    def standard_normal(self, size: Any = None) -> Any:  # type: ignore[override]
+    def standard_normal(self, size: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        self._plain(**options)
         return self.normal(size=size)
 
     def _noise(self, family: str, loc: Any, scale: Any, size: Any) -> Any:
@@ -147,24 +115,24 @@ class Scripted(np.random.Generator):
                 raise ValueError("scale < 0")
             return loc + scale * self._path.continuous(family, size is not None)
 
-        return _drawn(one, size, loc, scale)
+        return self._drawn(one, size, loc, scale)
 
     def integers(
         self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
     ) -> Any:
         def one(low: Any, high: Any) -> Any:
-            return np.dtype(dtype).type(
-                int(low) + self._path.index(int(high) - int(low) + endpoint)
-            )
+            low = int(low)
+            return np.dtype(dtype).type(low + self._path.index(int(high) - low + endpoint))
 
-        return _drawn(one, size, *((0, low) if high is None else (low, high)), dtype=dtype)
+        return self._drawn(one, size, *((0, low) if high is None else (low, high)), dtype=dtype)
 
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        return _drawn(lambda n, p: self._path.binomial(int(n), p), size, n, p, dtype=int)
+        return self._drawn(lambda n, p: self._path.binomial(int(n), p), size, n, p, dtype=int)
 
     def choice(  # type: ignore[override]
-        self, a: Any, size: Any = None, replace: bool = True, p: Any = None
+        self, a: Any, size: Any = None, replace: bool = True, p: Any = None, **options: Any
     ) -> Any:
+        self._plain(**options)
         pool = np.asarray(a)
         n = len(pool) if pool.ndim else int(a)
         if p is not None and len(p) != n:
@@ -181,15 +149,18 @@ class Scripted(np.random.Generator):
             taken.extend([] if replace else [index])
             return index
 
-        chosen = _drawn(one, size, dtype=int)
+        chosen = self._drawn(one, size, dtype=int)
         return pool[chosen] if pool.ndim else chosen
 
-    def permutation(self, x: Any) -> Any:  # type: ignore[override]
-        return self.choice(x, len(x) if np.ndim(x) else x, replace=False)
+    def permutation(self, x: Any, **options: Any) -> Any:  # type: ignore[override]
+        return self.choice(x, len(x) if np.ndim(x) else x, replace=False, **options)
 
-    def shuffle(self, x: Any) -> None:  # type: ignore[override]
-        order = self.permutation(len(x))
+    def shuffle(self, x: Any, **options: Any) -> None:  # type: ignore[override]
+        order = self.permutation(len(x), **options)
         x[:] = x[order] if isinstance(x, np.ndarray) else [x[i] for i in order]
+
+
+_ARRAYS = (np.ndarray, list, tuple, range)
 
 
 def _untraced(name: str) -> property:

@@ -2,127 +2,169 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import permutations, product
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import sympy as sp
 
-from pckv_lib.theory.engine.tracing.assumptions import Setting
-from pckv_lib.theory.engine.tracing.outcomes import Noisy, Tied, mapped
-from pckv_lib.theory.engine.tracing.standins import Real
+from pckv_lib.theory.engine.integrating.regions import Densities, Region
+from pckv_lib.theory.engine.integrating.systems import Integrator
+from pckv_lib.theory.engine.tracing.outcomes import Noisy, Spread
+from pckv_lib.theory.engine.tracing.progress import Progress
+from pckv_lib.theory.engine.tracing.standins import ZERO, holds
 from pckv_lib.theory.engine.tracing.walk import Tables
-from pckv_lib.theory.symbols import epsilon
 
-MAX_POINTS = 500  # at which two mixtures of Laplace noise are compared
-Mixture = list[tuple[sp.Expr, list[Noisy]]]  # weights, and the noisy entries of each part
+Parts = frozenset[tuple[Spread | None, sp.Expr]]  # what one input gives of one shape, and how often
+Sample = tuple[list[sp.Expr], sp.Expr, sp.Expr]  # a report's noisy entries, and both densities
+NUDGES = [sp.Rational(1, 10**n) for n in (1, 2, 4, 8, 16)]  # from a corner into its region
 
 
-class Ratio(NamedTuple):
-    """Input number `one` gives `report` with probability or density p, and `other` with q."""
+class Pair(NamedTuple):
+    """Two neighbouring inputs by their numbers, and the shape of a report."""
 
     one: int
     other: int
-    report: Any
+    shape: Any
+
+
+class Ratio(NamedTuple):
+    """The first input gives a report with probability p, and the other with q.
+
+    For a real-valued report, p/q is a ratio of densities or a limit of one, and `samples` gives
+    reports that come ever closer to it. It counts at the budgets that make all of `when` positive.
+    """
+
+    pair: Pair
     p: sp.Expr
     q: sp.Expr
-    bound: sp.Expr  # p/q, or oo if the ratio has no bound
-    densities: bool = False
+    samples: Callable[[], Iterator[Sample]] | None = None
+    when: tuple[sp.Expr, ...] = ()
 
 
-def ratios(tables: Tables, near: Callable[[int, int], bool], setting: Setting) -> Iterator[Ratio]:
-    """Ratios among which, at every ε, is the largest over all reports and neighbours."""
-    expression = cache(tables.expression)
-    plain: dict[Any, dict[int, Any]] = defaultdict(dict)
-    noisy: dict[Any, dict[int, Mixture]] = defaultdict(lambda: defaultdict(list))
+def by_shape(tables: Tables) -> dict[tuple, list[Parts]]:
+    """For each shape and kind of report, what each input gives. Different ones never coincide."""
+    expression, intern = cache(tables.expression), {}
+    found: dict[tuple, list[Parts]] = defaultdict(lambda: [frozenset()] * len(tables.laws))
     for x, law in enumerate(tables.laws):
-        for report, chance in law.items():
-            shape, entries = _shape(report)
-            if entries:
-                noisy[shape][x].append((expression(chance), entries))
-            else:
-                plain[report][x] = chance
-    inputs, compared = range(len(tables.laws)), set()
-    for report, chances in plain.items():
-        holders = defaultdict(list)
-        for x in inputs:
-            holders[chances.get(x, 0)].append(x)
-        for p, q in permutations(holders, 2):
-            if not p or (p, q) in compared:
-                continue
-            if pair := next((xs for xs in product(holders[p], holders[q]) if near(*xs)), None):
-                compared.add((p, q))
-                sides = (expression(q), expression(p / q)) if q else (sp.S.Zero, sp.oo)
-                yield Ratio(*pair, report, expression(p), *sides)
-    for shape, mixtures in noisy.items():
-        for x, other in product(list(mixtures), inputs):
-            if x == other or not near(x, other):
-                continue
-            if other not in mixtures:  # reports of different shapes never coincide
-                yield Ratio(x, other, shape, sum(w for w, _ in mixtures[x]), sp.S.Zero, sp.oo)
-                continue
-            for point, p, q, bound in _densities(mixtures[x], mixtures[other], setting):
-                yield Ratio(x, other, _filled(shape, point), p, q, bound, True)
+        for (shape, kinds, spread), chance in law.items():
+            parts = found[shape, kinds][x] | {(spread, expression(chance))}
+            found[shape, kinds][x] = intern.setdefault(parts, parts)
+    return found
 
 
-def _shape(report: Any) -> tuple[Any, list[Noisy]]:
-    """The report with `...` for each entry that has its own noise, and those entries."""
-    entries: list[Noisy] = []
+class Ratios:
+    """At every ε, the largest ratio is among `ratios`, or else lies inside one of `regions`."""
 
-    def leaf(item: Any) -> Any:
-        if not isinstance(item, Noisy):
-            return item
-        entries.append(item)
-        return ...
+    def __init__(self, tables: Tables, near: Sequence[set[int]] | None) -> None:
+        self._integrator, self._setting = tables.integrator, tables.setting
+        self._found: dict[tuple, Ratio] = {}
+        self.regions: list[tuple[Pair, Region]] = []
+        self._loss = cache(self._shift)
+        work, compared = [], set()
+        for (shape, _), given in by_shape(tables).items():
+            holders = defaultdict(list)
+            for x, parts in enumerate(given):
+                holders[parts].append(x)
+            densities = cache(partial(self._densities, list(holders)))
+            for one, other in permutations(holders, 2):
+                new = one and (one, other) not in compared
+                if new and (inputs := _neighbours(holders[one], holders[other], near)):
+                    compared.add((one, other))
+                    work.append((Pair(*inputs, shape), one, other, densities))
+        noisy = sum(spread is not None for _, one, *_ in work for spread, _ in one)
+        with Progress("Comparing") as progress:
+            for job in progress.each(work, 4 * noisy):
+                for ratio in self._compared(*job):
+                    self._found.setdefault((ratio.p, ratio.q, ratio.when), ratio)
+        self.ratios = list(self._found.values())
 
-    return mapped(report, leaf), entries
+    def _densities(self, every: list[Parts]) -> Densities:
+        return Densities(self._integrator, [_mixture(parts) for parts in every if parts])
+
+    def _compared(
+        self, pair: Pair, one: Parts, other: Parts, densities: Callable[[], Densities]
+    ) -> Iterator[Ratio]:
+        (spread, p), *more = one
+        if not other:
+            yield Ratio(pair, mass(one, self._integrator), ZERO)
+            return
+        (theirs, q), *others = other
+        if spread is None or theirs is None:
+            yield Ratio(pair, p, q)
+        elif (
+            not (more or others)
+            and spread.noises
+            and theirs.noises
+            and spread.links == theirs.links
+        ):
+            yield self._of_noises(pair, spread, p, theirs, q)
+        else:
+            for region in densities().regions(_mixture(one), _mixture(other)):
+                if self._setting.rounding and region.is_sliver():
+                    continue
+                if (ends := corners(pair, region)) is None:
+                    self.regions.append((pair, region))
+                yield from ends or ()
+
+    def _shift(self, own: Noisy, theirs: Noisy) -> tuple[sp.Expr, sp.Expr, bool]:
+        """The distance in their scales, our scale over theirs, and whether it is larger."""
+        gap, setting = own.centre - theirs.centre, self._setting
+        distance = gap if holds(gap, False, setting) else -gap
+        heavier = holds(own.scale - theirs.scale, True, setting)
+        return distance / theirs.scale, own.scale / theirs.scale, heavier
+
+    def _of_noises(self, pair: Pair, own: Spread, p: sp.Expr, theirs: Spread, q: sp.Expr) -> Ratio:
+        """In each entry the ratio is largest at the first centre, unless that tail is heavier."""
+        noises = list(zip(own.noises, theirs.noises, strict=True))
+        shifts, scales, heavier = zip(*(self._loss(*two) for two in noises), strict=True)
+
+        def samples() -> Iterator[Sample]:
+            for far in [0] if not any(heavier) else (10**n for n in range(30)):
+                new = [
+                    a.centre + far * a.scale * int(h)
+                    for (a, _), h in zip(noises, heavier, strict=True)
+                ]
+                point: list[sp.Expr] = []
+                for y, links in zip(new, own.links, strict=True):
+                    point.append(y + sum(c * point[j] for j, c in links))
+                f, g = (math.prod(map(Noisy.density, x.noises, new)) for x in (own, theirs))
+                yield point, p * f, q * g
+
+        if any(heavier):
+            return Ratio(pair, p, ZERO, samples)
+        return Ratio(pair, p * sp.exp(sp.Add(*shifts)), q * sp.Mul(*scales), samples)
 
 
-def _filled(shape: Any, point: list[sp.Expr]) -> Any:
-    values = iter(point)
-
-    def leaf(item: Any) -> Any:
-        if isinstance(item, Tied):
-            return item.factor * point[item.earlier] + item.shift
-        return next(values) if item is ... else item
-
-    return mapped(shape, leaf)
+def mass(parts: Parts, integrator: Integrator) -> sp.Expr:
+    """The chance of a report of this shape, whatever its noisy entries are."""
+    return sp.Add(
+        *(p * integrator.chance([x.system]) if x and not x.noises else p for x, p in parts)
+    )
 
 
-def _densities(one: Mixture, other: Mixture, setting: Setting) -> Iterator[tuple]:
-    """Points, each with both densities and their ratio, among which the ratio is largest."""
+def corners(pair: Pair, region: Region, any_shape: bool = False) -> list[Ratio] | None:
+    """The ratios at a region's corners. None if a larger may lie between, unless `any_shape`."""
 
-    def size(expr: sp.Expr) -> sp.Expr:
-        return abs(Real(setting, expr)).offset
+    def samples(corner: tuple[int, ...]) -> Iterator[Sample]:
+        for nudge in NUDGES:
+            # The later variables were taken to their ends first, so they must lie nearer to them.
+            yield region.at([abs(side - nudge ** (j + 1)) for j, side in enumerate(corner)])
 
-    def density(mixture: Mixture, point: Any) -> sp.Expr:
-        return sum(
-            weight
-            * sp.exp(-sum(size(y - n.centre) / n.scale for y, n in zip(point, noises, strict=True)))
-            / math.prod(2 * n.scale for n in noises)
-            for weight, noises in mixture
-        )
+    if (ends := region.ends(any_shape)) is None:
+        return None
+    return [
+        Ratio(pair, p, q, partial(samples, corner), tuple(region.when)) for p, q, corner in ends
+    ]
 
-    if len(one) == len(other) == 1:
-        # In each entry, the ratio is largest at the first centre, unless the first tail is heavier.
-        point = [noise.centre for noise in one[0][1]]
-        p, q = density(one, point), density(other, point)
-        for i, (own, theirs) in enumerate(zip(one[0][1], other[0][1], strict=True)):
-            if Real(setting, own.scale) > Real(setting, theirs.scale):
-                far = (epsilon + 1 + abs(sp.log(p / q))) / (1 / theirs.scale - 1 / own.scale)
-                point[i] += far if Real(setting, own.centre) >= theirs.centre else -far
-                yield point, p * sp.exp(-far / own.scale), q * sp.exp(-far / theirs.scale), sp.oo
-                return
-        yield point, p, q, sp.powsimp(p / q)
-        return
-    # With one scale, a ratio of mixtures is monotone between centres, and constant beyond them.
-    columns = list(zip(*(noises for _, noises in one + other), strict=True))
-    if any(noise.scale != column[0].scale for column in columns for noise in column):
-        setting.refuse("the report is a mixture of Laplace noises with different scales")
-    centres = [dict.fromkeys(noise.centre for noise in column) for column in columns]
-    if math.prod(map(len, centres)) > MAX_POINTS:
-        setting.refuse("the report is a mixture of Laplace noises with too many centres")
-    for centre in product(*centres):
-        p, q = density(one, centre), density(other, centre)
-        yield list(centre), p, q, p / q
+
+def _mixture(parts: Parts) -> Any:
+    return frozenset((spread.system, chance) for spread, chance in parts if spread)
+
+
+def _neighbours(ones: list[int], others: list[int], near: Sequence[set[int]] | None) -> Any:
+    for x in ones:
+        if found := others if near is None else near[x].intersection(others):
+            return x, min(found)
+    return None

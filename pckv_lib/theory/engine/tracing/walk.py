@@ -1,161 +1,232 @@
 """Run a function along every path that its draws can take, and add up the paths' chances."""
 
-import copy
 import inspect
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
 from typing import Any
 
+import numpy as np
 import sympy as sp
-from tqdm.auto import tqdm
 
-from pckv_lib.theory.engine.tracing.assumptions import MAX_DEGREE, Refusal, Setting, T, in_powers
-from pckv_lib.theory.engine.tracing.generator import Path, Replay, Scripted
-from pckv_lib.theory.engine.tracing.outcomes import alike, mapped, outcome
-from pckv_lib.theory.engine.tracing.standins import Draw, Real
+from pckv_lib.theory.engine.integrating.systems import Integrator, System
+from pckv_lib.theory.engine.tracing import replay
+from pckv_lib.theory.engine.tracing.assumptions import Refusal, Setting, T, in_powers
+from pckv_lib.theory.engine.tracing.generator import OffScript, Scripted
+from pckv_lib.theory.engine.tracing.outcomes import Outcome, Reader, kinds, leaves, mapped, same
+from pckv_lib.theory.engine.tracing.paths import Path, system
+from pckv_lib.theory.engine.tracing.progress import Progress
+from pckv_lib.theory.engine.tracing.standins import Real
 from pckv_lib.theory.engine.tracing.watch import Watch
 from pckv_lib.theory.symbols import epsilon
 
 MAX_PATHS = 250_000
 LINES_IN_A_PATH = 500  # a longer path counts as several
 TRIAL = 300  # after this many paths, the rest are forecast
-REPLAYED = 50  # of each call's paths these first are replayed, and then one in this many
-LONG = 20_000  # paths that get a progress bar
+KEPT_PATHS = 60  # over all calls, for the comparison with floats; but at least two of each call
+FLOAT_BUDGETS = (0.01, 1.3, 12.0, 100.0)  # at which that is made
+NEGLIGIBLE = 1.2345e-7  # a chance that floats may get wrong, or lose
+# For each outcome and product of factors, how many paths lead to it under each set of conditions.
+Found = dict[Outcome, dict[tuple[int, ...], Counter[System | None]]]
 
 
-class Tables:
-    """The law of function(*args, rng) for each tuple in `calls`, with rational functions as values.
+class Walker:
+    """Runs a function along its paths."""
 
-    With `replay`, paths are run again with plain floats, and must return what the stand-ins did.
-    """
+    def __init__(self, function: Callable[..., Any], setting: Setting, as_sent: bool) -> None:
+        self.function, self.setting, self.as_sent, self.rng = function, setting, as_sent, Scripted()
+        self.integrator, self.watch = Integrator(setting), Watch(function, setting)
 
-    def __init__(
-        self, function: Callable[..., Any], calls: Sequence[tuple], setting: Setting, replay: bool
-    ) -> None:
-        _require_fit(function, calls[0])
-        self._function, self._setting, self._replay = function, setting, replay
-        self._watch = Watch(function, setting)
-        self._factors: dict[sp.Expr, int] = {}
-        self._paths = self.depth = 0
-        self._bar: Any = None
-        try:
-            found = [self._walk(args, i, len(calls)) for i, args in enumerate(calls)]
-        except Refusal as refusal:
-            refusal.place = self._watch.place()
-            raise
-        finally:
-            if self._bar:
-                self._bar.update(1 - self._bar.n)
-                self._bar.close()
-        self.laws = self._added(found)
-
-    def _walk(self, args: tuple, before: int, calls: int) -> dict[Any, Counter]:
-        """For each outcome, how many paths lead to it with each product of factors."""
-        found: dict[Any, Counter] = defaultdict(Counter)
+    def paths(self, args: tuple) -> Iterator[tuple[Path, Any]]:
+        """Each path of function(*args, rng), with its report."""
         script: list[list[int]] = []
-        first, factors = self._paths, self._factors
         while True:
-            path = Path(self._setting, script)
-            value = self._watch.call(self._function, *map(_fresh, args), Scripted(path))
+            path = Path(self.integrator, script)
+            report = mapped(self._call(args, path), same)
+            for item in leaves(report) if self.as_sent and type(report) is not int else ():
+                for factor in item.zeros if type(item) is Real else ():
+                    factor >= 0  # noqa: B015 - it decides between 0.0 and -0.0, and so is a branch
             if path.depth < len(script):
-                self._setting.refuse("the same draws led somewhere else on an earlier call")
-            product = sorted(factors.setdefault(x, len(factors)) for x in path.factors())
-            found[outcome(value, self._setting)][tuple(product)] += 1
-            if self._replay and (self._paths - first < REPLAYED or self._paths % REPLAYED == 0):
-                self._confirm(args, path, value)
-            self._paths += 1
-            self.depth = max(self.depth, len(path.tape))
-            done = 1.0
-            for taken, options in reversed(script):
-                done = (taken + done) / options
-            self._progress((before + done) / calls)
+                self.setting.refuse("the same draws led somewhere else on an earlier call")
+            yield path, report
             while script and script[-1][0] + 1 == script[-1][1]:
                 script.pop()
             if not script:
-                return found
+                return
             script[-1][0] += 1
 
-    def _progress(self, share: float) -> None:
+    def _call(self, args: tuple, path: Path) -> Any:
+        try:
+            return self.watch.call(
+                self.function, *map(replay.fresh, args), self.rng.following(path)
+            )
+        except (Exception, SystemExit) as error:
+            self.watch.compare(thoroughly=True)
+            failure = error
+        # The error is the code's own if it also happens with floats, and is then raised so.
+        symbols = [x.offset.free_symbols - {epsilon} for x in leaves(args) if type(x) is Real]
+        nested = sum(type(x) is Real for x in args) < len(symbols)
+        draws = None
+        if not (nested or any(symbols) or self.setting.given):
+            draws = replay.aimed(path)
+        if draws is not None:
+            with suppress(OffScript, SystemExit):
+                replay.rerun(self.function, args, path, draws, self.rng)
+        elif not isinstance(failure, TypeError | AttributeError | SystemExit):
+            raise failure
+        self.setting.refuse(f"it raised {type(failure).__name__}: {failure}", symbolic=True)
+
+
+class Tables:
+    """The law of function(*args, rng) for each tuple in `calls`.
+
+    With `as_sent`, each path is run again with plain floats. It must return what the stand-ins
+    did, and reports that would not be sent alike, such as 1 and True, are kept apart.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], calls: Sequence[tuple], setting: Setting, as_sent: bool
+    ) -> None:
+        _require_fit(function, calls[0])
+        self._walker, self._calls = Walker(function, setting, as_sent), calls
+        self.setting, self.integrator, self.reader = (
+            setting,
+            self._walker.integrator,
+            Reader(setting),
+        )
+        self.depth = self._paths = 0  # the most draws on one path
+        self.systems: set[System] = set()
+        self._factors: dict[sp.Expr, int] = {}
+        self._first: list[list[tuple[Path, Any]]] = []
+        try:
+            with Progress("Tracing") as progress, np.errstate(all="ignore"):
+                found = [self._walk(i, progress) for i in range(len(calls))]
+        except Refusal as refusal:
+            setting.refusal = None
+            self._walker.watch.compare(thoroughly=True)  # which may be the cause
+            raise refusal from None
+        setting.place = str
+        if all(outcome.shape is None for law in found for outcome in law):
+            raise TypeError("the function returns nothing: it needs a `return` with its report")
+        self.laws = self._added(found)
+
+    def _walk(self, call: int, progress: Progress) -> Found:
+        found: Found = defaultdict(lambda: defaultdict(Counter))
+        walker, args, factors = self._walker, self._calls[call], self._factors
+        self._first.append(first := [])
+        kept = max(2, KEPT_PATHS // len(self._calls))
+        for path, report in walker.paths(args):
+            shape, spread, entries = self.reader.outcome(report, path)
+            kind = ()
+            if walker.as_sent:
+                sent = replay.confirmed(walker.function, args, path, report, walker.rng)
+                kind = kinds(sent, self.setting)
+            rest = None
+            if path.conditions:
+                held = set(map(id, path.bearing_on(entries)))
+                others = [condition for condition in path.conditions if id(condition) not in held]
+                rest = system(others) if others else None
+            product = sorted([factors.setdefault(x, len(factors)) for x in path.coins(entries)])
+            found[Outcome(shape, kind, spread)][tuple(product)][rest] += 1
+            if rest or spread:
+                self.systems.update(filter(None, [rest, spread and spread.system]))
+            if len(first) < kept:
+                first.append((path, report))
+            self._count(call, path, progress)
+        walker.watch.compare(thoroughly=True)
+        return found
+
+    def _count(self, call: int, path: Path, progress: Progress) -> None:
         """Refuse work that looks too long, and show a bar for work that is long."""
-        work = self._paths + self._watch.lines / LINES_IN_A_PATH
-        if work > max(TRIAL, MAX_PATHS * share):
-            self._setting.refuse(f"there look to be more than {MAX_PATHS:,} paths")
-        if self._bar:
-            self._bar.update(min(share, 1) - self._bar.n)
-        elif work > max(TRIAL, LONG * share):
-            self._bar = tqdm(total=1, desc="Tracing", bar_format="{l_bar}{bar}", leave=False)
+        self._paths += 1 + len(path.conditions)
+        self.depth = max(self.depth, len(path.tape))
+        work = self._paths + self._walker.watch.lines / LINES_IN_A_PATH
+        if work > TRIAL:
+            done = 1.0
+            for taken, options in reversed(path.script):
+                done = (taken + done) / options
+            share = (call + done) / len(self._calls)
+            if work > MAX_PATHS * share:
+                self.setting.refuse(f"there look to be more than {MAX_PATHS:,} paths")
+            progress.reached(share, work / share)
 
-    def _confirm(self, args: tuple, path: Path, value: Any) -> None:
-        at = self._setting.at or sp.Rational(7, 10)
-        draws: dict[Draw, float] = {}
-        for draw in (item for item in path.tape if isinstance(item, Draw)):
-            low, high = _float(draw.low, at), _float(draw.high, at)
-            if high - low < 1e-13:  # floats cannot aim at this path
-                return
-            u = low + (high - low) * (0.1 + 0.8 * (0.618 * (len(draws) + 1) % 1))
-            noise = math.log(2 * u) if u < 0.5 else -math.log(2 - 2 * u)
-            draws[draw] = u if draw.family == "Uniform" else noise
-
-        def plain(item: Any) -> Any:
-            if not isinstance(item, Real):
-                return item
-            return _float(item.offset, at) + _float(item.slope, at) * draws.get(item.draw, 0)  # type: ignore[arg-type]
-
-        tape = (draws[item] if isinstance(item, Draw) else item for item in path.tape)
-        rng = Scripted(Replay(self._setting, tape))
-        again = self._watch.call(self._function, *(_fresh(plain(x)) for x in args), rng)
-        if next(tape, None) is not None or not alike(mapped(again, plain), mapped(value, plain)):
-            self._setting.refuse("with floats it does not do what was traced", symbolic=True)
-
-    def _added(self, found: list[dict[Any, Counter]]) -> list[dict[Any, Any]]:
+    def _added(self, found: list[Found]) -> list[dict[Outcome, Any]]:
         """sympy's expressions are far too slow to add up, so this is done in a field."""
-        factors = list(self._factors)
-        powers, n = in_powers(factors)
-        if any(abs(power.as_base_exp()[1]) > MAX_DEGREE for power in powers.values()):
-            powers = {}
-        factors = [factor.xreplace(powers) for factor in factors]
-        others = {x: sp.Dummy() for factor in factors for x in factor.atoms(sp.exp)}
-        self._back = {T: sp.exp(epsilon / n)} | {name: x for x, name in others.items()}
-        field, (_, *elements) = sp.sfield([T, *(x.xreplace(others) for x in factors)], domain=sp.QQ)
+        factors = self._factors
+        groups = [group for law in found for group in law.values() if any(map(any, group.values()))]
+        with Progress("Integrating") as progress:
+            for group in progress.each(groups, sum(3 * len(x.draws) ** 2 for x in self.systems)):
+                for product, counts in group.items():
+                    systems = [each for each in counts.elements() if each]
+                    chance = self.integrator.chance(systems) + counts[None]
+                    group[product] = factors.setdefault(chance, len(factors))  # type: ignore[assignment]
+        plain, self._back = in_powers(list(factors))
+        field, (_, *elements) = sp.sfield([T, *plain], domain=sp.QQ)
 
         @cache
-        def product(indices: tuple[int, ...]) -> Any:
-            return math.prod(
-                (elements[i] ** k for i, k in Counter(indices).items()), start=field(1)
-            )
+        def power_product(indices: tuple[int, ...]) -> Any:
+            powers = (elements[i] ** k for i, k in Counter(indices).items())
+            return math.prod(powers, start=field(1))
 
         @cache
         def total(paths: frozenset) -> Any:
-            return sum(count * product(indices) for indices, count in paths)
+            return sum(count * power_product(indices) for indices, count in paths)
 
-        laws = [{y: total(frozenset(paths.items())) for y, paths in law.items()} for law in found]
+        def chance_of(group: dict[tuple[int, ...], Any]) -> Any:
+            pairs = group.items()
+            return total(
+                frozenset(((*k, n), 1) if type(n) is int else (k, n[None]) for k, n in pairs)
+            )
+
+        laws = [{y: chance_of(group) for y, group in law.items()} for law in found]
         return [{y: chance for y, chance in law.items() if chance} for law in laws]
 
     def expression(self, element: Any, tidy: Callable[[sp.Expr], sp.Expr] = sp.S) -> sp.Expr:
-        """A value of a law, or a ratio of two, as an ordinary sympy expression."""
+        """A value of a law as an ordinary sympy expression."""
         return tidy(element.as_expr()).xreplace(self._back)
+
+    def require_same_with_floats(self) -> None:
+        """The stand-in for ε might take another branch than a float, and draw with other chances.
+
+        So the first paths of each call are traced again with a plain ε, at a few budgets.
+        """
+        setting = self.setting
+        for budget in [float(setting.at)] if setting.at else FLOAT_BUDGETS:
+            floats = Setting(at=budget, normal=setting.normal)
+            walker = Walker(self._walker.function, floats, as_sent=True)
+            for (x, _), first in zip(self._calls, self._first, strict=True):
+                try:
+                    with np.errstate(all="ignore"):
+                        again = list(islice(walker.paths((x, budget)), len(first)))
+                except (ArithmeticError, ValueError):  # floats overflow sooner than real numbers
+                    break
+                except Refusal as refusal:
+                    if floats.overflowed:
+                        break
+                    raise refusal from None
+                numbers = (
+                    [replay.in_numbers(report, path, floats.probe) for path, report in paths]
+                    for paths in (first, again)
+                )
+                likely = ([each for each in paths if each[0] > NEGLIGIBLE] for paths in numbers)
+                if not floats.overflowed and not all(map(replay.alike, *likely)):
+                    setting.refuse(replay.DIFFERS, symbolic=True)
+            walker.watch.compare(thoroughly=True)
 
 
 def _require_fit(function: Callable[..., Any], args: tuple) -> None:
-    """A wrong number of arguments is the caller's slip, and no reason to doubt the code."""
+    """A slip in the arguments is the caller's, and no reason to doubt the code."""
     signature = inspect.signature(function, follow_wrapped=False)
     try:
-        signature.bind(*args, "rng")
+        bound = signature.bind(*args, "rng").arguments
     except TypeError:
+        bound = {"rng": None}
+    if "rng" in bound and not isinstance(bound["rng"], str):
         raise TypeError(
             f"the function takes ({', '.join(signature.parameters)}), but would be called with "
             f"{len(args)} argument(s) and then rng. pk.law passes the arguments that you give it, "
             "and pk.verify passes an input and ε; a lambda can fill in the others"
-        ) from None
-
-
-def _fresh(value: Any) -> Any:
-    """The function may sort or shuffle its argument in place."""
-    return value if isinstance(value, int | float | str | Real) else copy.deepcopy(value)
-
-
-@lru_cache(2**12)
-def _float(expr: sp.Expr, at: sp.Expr) -> float:
-    return float(expr.xreplace({epsilon: at}).evalf(25))
+        )

@@ -8,9 +8,9 @@ import gc
 import linecache
 import pickle
 import random
+import re
 import sys
 import sysconfig
-import traceback
 from collections.abc import Callable
 from operator import is_
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pckv_lib.theory.engine.tracing.assumptions import OUTSIDE, Refusal, Setting
+from pckv_lib.theory.engine.tracing.assumptions import OUTSIDE, Setting
 from pckv_lib.theory.engine.tracing.generator import BITS
 from pckv_lib.theory.engine.tracing.standins import Real
 
@@ -30,6 +30,8 @@ ABC_CACHE = "_abc_impl"  # where Python keeps the answers of isinstance
 _SOURCES = {"random", "secrets", "uuid", "time", "datetime", "os", "posix", "nt", "io", "_io"}
 _OPENINGS = (open, input, id, eval, exec, globals, __import__)
 _ENTROPY = {random.SystemRandom.getrandbits.__code__, random.SystemRandom.random.__code__}
+_RANDOM_MODULES = {"secrets", "uuid", "tempfile"}  # whoever calls them
+_OF_STAND_INS = re.compile(r"\bReals?\b|ufunc|dtype\('O'\)|in place")
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _CONSTANTS = (int, float, str, bytes, range, np.generic, np.ufunc, sp.Basic, Real, CodeType)
 
@@ -38,59 +40,71 @@ class Watch:
     """Calls functions under a trace, which knows the line they are on."""
 
     def __init__(self, function: Callable[..., Any], setting: Setting) -> None:
-        self.setting = setting
+        self.setting, setting.place = setting, self.place
         self.lines = self._limit = 0
         self._importing = False  # loading a module on first use is not the code's own work
+        self._stumble: BaseException | None = None  # an error that a stand-in caused
         self._own = {"pckv_lib", (getattr(function, "__module__", "") or "").partition(".")[0]}
         self._line: tuple[CodeType, int] | None = None
-        self._followed: dict[CodeType, bool] = {}
+        self._users_line = False  # once there is one, a line of this library is never named
+        self._tracers: dict[int, Any] = {}  # for each code object met, by its id
         self._seen: dict[int, Any] = {}
-        self._states: list[tuple[Callable[[], Any], Any, str]] = []
+        self._states: dict[str, list[tuple[Callable[[], Any], Any]]] = {OUTSIDE: [], KEPT: []}
         self._roots = [np.random.get_bit_generator(), BITS, function]  # type: ignore[attr-defined]
+        self._remember(lambda: hash(random.getstate()).to_bytes(9, signed=True), OUTSIDE)
 
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
-        """function(*args), or a Refusal that names the line."""
+        """function(*args). It may raise its own error, or a Refusal that names the line."""
         self._limit, before = self.lines + MAX_LINES, sys.gettrace()
+        self._stumble = None
+        sys.settrace(self._on_call)
         try:
-            sys.settrace(self._on_call)
-            try:
-                result = function(*args)
-            finally:
-                sys.settrace(before)
-            self._compare()
-        except Refusal:
-            pass
-        except (Exception, SystemExit) as error:
-            problem = Refusal(f"it raised {type(error).__name__}: {error}", symbolic=True)
-            self.setting.refusal = self.setting.refusal or problem
-        if self.setting.refusal:  # even if the code caught it
-            raise self.setting.refusal
+            result = function(*args)
+        finally:
+            sys.settrace(before)
+            if self.setting.refusal:  # even if the code caught it
+                raise self.setting.refusal from None
+        if self._stumble:
+            raise self._stumble
+        self.compare()
         return result
 
     def place(self) -> str:
-        """The last line that the traced code was on."""
+        """The last line that the traced code was on, or the one that raised an error."""
         if self._line is None:
             return ""
         code, line = self._line
         text = linecache.getline(code.co_filename, line).strip()
         return f"line {line} of {code.co_name}" + (f", `{text}`" if text else "")
 
-    def _on_call(self, frame: FrameType, *_: Any) -> Any:
-        code = frame.f_code
+    def _move(self, frame: FrameType, line: int) -> None:
+        library = (frame.f_globals.get("__name__") or "").startswith("pckv_lib.")
+        library = library or frame.f_code.co_filename == "<string>"  # code that a library wrote
+        if not (self._stumble or (library and self._users_line)):
+            self._line, self._users_line = (frame.f_code, line), not library
+
+    def _on_call(self, frame: FrameType, _: str, __: Any) -> Any:
         if self._importing:
             return None
+        try:
+            return self._tracers[id(frame.f_code)]
+        except KeyError:
+            return self._on_new_code(frame)
+
+    def _on_new_code(self, frame: FrameType) -> Any:
+        code = frame.f_code
         if code.co_name == "<module>":
             self._importing = True
             return self._on_import
-        if (followed := self._followed.get(code)) is None:
-            if code in _ENTROPY:
-                self.setting.refuse(OUTSIDE)
-            followed = self._followed[code] = self._is_traced(frame.f_globals)
-            if followed:
-                line = self._line
-                self._note_names(frame)
-                self._line = line
-        return self._on_line if followed else None
+        if code in _ENTROPY or frame.f_globals.get("__name__") in _RANDOM_MODULES:
+            self.setting.refuse(OUTSIDE)
+        followed = self._is_traced(frame.f_globals)
+        self._seen[id(code)], self._tracers[id(code)] = code, self._on_line if followed else None
+        if followed:
+            line = self._line, self._users_line
+            self._note_names(frame)
+            self._line, self._users_line = line
+        return self._tracers[id(code)]
 
     def _on_import(self, _: FrameType, event: str, __: Any) -> Any:
         self._importing = event != "return"
@@ -98,20 +112,23 @@ class Watch:
 
     def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
         if self.lines < CLOSE_LOOK:
-            self._compare()
-        if event == "return" and value is not None:  # and so not by an exception
-            for caller, line in traceback.walk_stack(frame.f_back):
-                if caller.f_code is Watch.call.__code__:
-                    break
-                if self._followed.get(caller.f_code):
-                    self._line = caller.f_code, line
-                    break
-        elif event == "line":
+            self.compare(thoroughly=True)
+        if event == "line":
             self.lines += 1
-            self._line = frame.f_code, frame.f_lineno
+            self._move(frame, frame.f_lineno)
             if self.lines > self._limit:
                 self.setting.refuse(f"one call ran {MAX_LINES:,} lines: a loop may have no bound")
+        elif event == "exception":
+            self._on_error(frame, value[1])
+        elif value is not None and (caller := frame.f_back) and caller.f_trace:  # a return
+            self._move(caller, caller.f_lineno)
         return self._on_line
+
+    def _on_error(self, frame: FrameType, error: BaseException) -> None:
+        """Code that catches an error which only a stand-in causes goes where no float would."""
+        if isinstance(error, TypeError | AttributeError) and _OF_STAND_INS.search(str(error)):
+            self._move(frame, frame.f_lineno)
+            self._stumble = self._stumble or error
 
     def _is_traced(self, namespace: dict[str, Any]) -> bool:
         """Installed libraries are taken to be functions of their arguments."""
@@ -124,12 +141,12 @@ class Watch:
     def _note_names(self, frame: FrameType) -> None:
         """Note the globals that this code names, and the members of modules that it names."""
         namespace, code = frame.f_globals, frame.f_code
-        self._line = code, code.co_firstlineno
+        self._move(frame, code.co_firstlineno)
         while self._roots:
             self._note(self._roots.pop())
         value = None
         for step in dis.get_instructions(code):
-            self._line = code, (step.positions and step.positions.lineno) or code.co_firstlineno
+            self._move(frame, (step.positions and step.positions.lineno) or code.co_firstlineno)
             if step.opname.endswith("_GLOBAL"):
                 value = self._note_member(namespace, step.argval)
                 value = frame.f_builtins.get(step.argval) if value is None else value
@@ -158,7 +175,7 @@ class Watch:
 
     def _parts(self, value: Any) -> list[Any]:
         """Remember this object's own state, and return the objects that it holds."""
-        if isinstance(value, ModuleType | BuiltinFunctionType | type):
+        if isinstance(value, ModuleType | BuiltinFunctionType | FunctionType | type):
             home = value.__name__ if isinstance(value, ModuleType) else value.__module__
             if (home or "").partition(".")[0] in _SOURCES or any(value is x for x in _OPENINGS):
                 self.setting.refuse(OUTSIDE)
@@ -192,14 +209,15 @@ class Watch:
         return self._remember(lambda: gc.get_referents(value))
 
     def _remember(self, state: Callable[[], Any], reason: str = KEPT) -> Any:
-        self._states.append((state, now := state(), reason))
+        self._states[reason].append((state, now := state()))
         return now
 
-    def _compare(self) -> None:
-        for state, before, reason in self._states:
-            now = state()
-            same = len(now) == len(before) and (
-                all(map(is_, now, before)) if isinstance(now, list) else now == before
-            )
-            if not same:
-                self.setting.refuse(reason)
+    def compare(self, thoroughly: bool = False) -> None:
+        """Refuse if anything has changed. Generators are slow to look at, and never change back."""
+        for reason in (OUTSIDE, KEPT) if thoroughly else (KEPT,):
+            for state, before in self._states[reason]:
+                now = state()
+                if len(now) != len(before) or not (
+                    all(map(is_, now, before)) if type(now) is list else now == before
+                ):
+                    self.setting.refuse(reason)
