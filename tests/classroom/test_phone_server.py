@@ -211,5 +211,5 @@ def test_the_address_shown_is_a_real_network_s(monkeypatch):
 
 
 def test_an_unknown_language_is_refused():
-    with pytest.raises(ValueError, match="language must be one of 'en'"):
+    with pytest.raises(ValueError, match="language must be one of .*'xx'"):
         screens.standalone("xx")
