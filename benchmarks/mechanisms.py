@@ -157,7 +157,7 @@ def growth() -> None:
         result = cases[1][0].perturb(cases[1][1]).nbytes
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        paths = {"reports": (by_reports, f"{peak / result:.2f}")}
+        paths: dict[str, tuple[Any, str]] = {"reports": (by_reports, f"{peak / result:.2f}")}
         if kind in (pk.PCKVUE, pk.PCKVGRR):
             paths["collect"] = (kind.collect, "")
         for name, (run, memory) in paths.items():

@@ -1,5 +1,6 @@
 """Drawing and counting for a million users at a time."""
 
+from functools import lru_cache
 from math import prod
 
 import numpy as np
@@ -8,12 +9,7 @@ from numpy.typing import NDArray
 from pckv_lib._types import Floats, Ints
 
 
-def coins(
-    chance: float,
-    shape: tuple[int, ...],
-    rng: np.random.Generator,
-    out: NDArray[np.bool_] | None = None,
-) -> NDArray[np.bool_]:
+def coins(chance: float, shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.bool_]:
     """Independent bits that are True with probability `chance`, like `rng.random(shape) < chance`.
 
     A uniform number's first byte settles the comparison 255 times out of 256, so the rest of it is
@@ -21,21 +17,34 @@ def coins(
     """
     whole, rest = divmod(256 * chance, 1)
     size = prod(shape)
-    first_byte = rng.integers(2**64, size=size // 8 + 1, dtype=np.uint64).view(np.uint8)
-    bits = np.less(first_byte[:size], int(whole), out=None if out is None else out.reshape(size))
-    tied = first_byte == int(whole)
-    tied[size:] = False
-    ties = _few_places(tied)
+    first_byte = rng.integers(2**64, size=size // 8 + 1, dtype=np.uint64).view(np.uint8)[:size]
+    bits = first_byte < int(whole)
+    ties = np.flatnonzero(first_byte == int(whole))
     bits[ties] = rng.random(len(ties)) < rest
     return bits.reshape(shape)
 
 
-def _few_places(marked: NDArray[np.bool_]) -> Ints:
-    """`np.flatnonzero` of a multiple of 8 entries, quicker if few are set: it skips 8 at a time."""
-    eights = marked.view(np.uint64)
-    some = np.flatnonzero(eights != 0)
-    places = np.flatnonzero(eights[some].view(np.bool_))
-    return 8 * some[places >> 3] + (places & 7)
+def coins_by_eights(chance: float, size: int, rng: np.random.Generator) -> NDArray[np.uint8]:
+    """`coins` as 0 and 1, from a quarter of the random bits: quicker if one chance serves millions.
+
+    Eight coins fall in one of 256 patterns. Each pattern owns its whole share of 2¹⁶ slots, and the
+    few slots left over are divided among the patterns' remainders, so again nothing is rounded.
+    """
+    owners, remainders = _slots(chance)
+    slots = rng.integers(2**64, size=size // 32 + 1, dtype=np.uint64).view(np.uint16)
+    patterns = owners.take(slots, mode="clip")
+    left_over = np.flatnonzero(slots >= len(owners))
+    patterns[left_over] = remainders.searchsorted(rng.random(len(left_over)) * remainders[-1])
+    return np.unpackbits(patterns, count=size)
+
+
+@lru_cache(maxsize=8)
+def _slots(chance: float) -> tuple[NDArray[np.uint8], Floats]:
+    """The pattern that owns each whole slot, and the running total of the patterns' remainders."""
+    patterns = np.arange(256, dtype=np.uint8)
+    ones = np.unpackbits(patterns[:, None], axis=1).sum(axis=1)
+    whole, rest = np.divmod(2**16 * chance**ones * (1 - chance) ** (8 - ones), 1)
+    return np.repeat(patterns, whole.astype(int)), np.cumsum(rest)
 
 
 def round_to_sign(values: Floats, rng: np.random.Generator) -> Ints:

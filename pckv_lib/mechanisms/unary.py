@@ -12,7 +12,7 @@ from pckv_lib import _checks as check
 from pckv_lib import _draws as draws
 from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints, Rng
-from pckv_lib.mechanisms.bulk import coins, column_sums
+from pckv_lib.mechanisms.bulk import coins_by_eights, column_sums
 from pckv_lib.mechanisms.interface.mechanism import formula
 from pckv_lib.mechanisms.oracle import Counts, FrequencyOracle
 
@@ -77,9 +77,9 @@ class UE(FrequencyOracle):
         reports = np.empty((len(values), self.d), dtype=np.uint8)
         for users in memory.chunks(*reports.shape):
             own = values[users]
-            bits = coins(self.q, (len(own), self.d), rng, out=reports[users].view(np.bool_))
-            own_bits = np.arange(0, bits.size, self.d) + own
-            bits.reshape(-1)[own_bits] = rng.random(len(own)) >= 1 - self.p  # set or cleared
+            bits = coins_by_eights(self.q, len(own) * self.d, rng)
+            bits[np.arange(0, bits.size, self.d) + own] = rng.random(len(own)) < self.p
+            reports[users] = bits.reshape(-1, self.d)
         return reports
 
     def _simulate_support(self, holders: Ints, rng: np.random.Generator) -> Ints:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import pckv_lib as pk
-from pckv_lib.mechanisms.bulk import coins
+from pckv_lib.mechanisms.bulk import coins, coins_by_eights
 from tests.fit import LEVEL, assert_fits, assert_same_distribution
 
 ORACLES = [pk.GRR(1, 3), pk.GRR(0.2, 2), pk.SUE(1, 3), pk.OUE(2, 3), pk.UE(0.9, 0.35, 3)]
@@ -80,6 +80,16 @@ def test_estimate_is_unbiased_with_the_stated_variance(m):
 def test_coins_are_not_rounded_to_a_byte(chance):
     bits = coins(chance, (3001, 3001), np.random.default_rng(0))
     assert stats.binomtest(np.count_nonzero(bits), bits.size, chance).pvalue > LEVEL
+
+
+@pytest.mark.parametrize("chance", [1e-6, 0.002, 0.268941, 0.5, 0.999])
+def test_coins_drawn_by_eights_are_independent_and_not_rounded_to_a_slot(chance):
+    bits = coins_by_eights(chance, 8 * 4_000_000, np.random.default_rng(0))
+    assert stats.binomtest(np.count_nonzero(bits), bits.size, chance).pvalue > LEVEL
+    seen = np.bincount(np.packbits(bits), minlength=256)
+    ones = np.array([pattern.bit_count() for pattern in range(256)])
+    law = stats.binom(4_000_000, chance**ones * (1 - chance) ** (8 - ones))
+    assert np.minimum(law.cdf(seen), law.sf(seen - 1)).min() > LEVEL / 512
 
 
 def test_narrow_integers_do_not_overflow():
