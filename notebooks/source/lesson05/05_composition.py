@@ -682,7 +682,7 @@ oue, ages = pk.OUE(epsilon=1.0, d=44), workers.age[:1000] - 21
 for name, source in {"one seed": 42, "fresh noise": rng}.items():
     reports = np.vstack([oue.perturb([age], source) for age in ages])
     changed = np.sum(reports != reports[0], axis=1)
-    print(f"{name:12} reports differ from the first in at most {changed.max()} bits")
+    print(f"{name:12} reports differ from the first in at most {changed.max()} of 44 bits")
 
 # %% [markdown]
 # With one seed, everyone gets the same background noise. So two reports can differ only at their
