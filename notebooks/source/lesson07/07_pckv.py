@@ -12,7 +12,7 @@
 #
 # - follow one user through PCKV's Algorithms 1 to 3;
 # - estimate frequencies and mean ages on real data, and see what the padding length does to them;
-# - derive the frequency's variance from the code, and find the term that is often left out;
+# - prove the formula for the frequency's variance, and find the term that is often left out;
 # - apply Algorithm 4, which keeps the estimates in range.
 
 # %% tags=["setup"]
@@ -20,6 +20,7 @@ import numpy as np
 import pandas as pd
 import sympy as sp
 from IPython.display import display
+from sympy import Eq
 
 import pckv_lib as pk
 from pckv_lib.classroom.figures import lesson07 as figures
@@ -52,10 +53,8 @@ data
 # short for *private correlated key-value* collection. It takes one round, and samples from the
 # user's *own* set. Lesson 8 removes the third weakness.
 #
-# We number algorithms and theorems as the paper does. Its Theorem 4, on the errors, comes first
-# here, because it needs only the mechanism and the estimates. Theorems 2 and 3 give the cost in
-# privacy. Lesson 8 proves them, and then uses Theorem 4 to choose the best budgets. We do not use
-# the paper's Theorem 1.
+# We number algorithms and theorems as the paper does. This lesson proves its Theorem 4, on the
+# errors. Lesson 8 proves Theorems 2 and 3, on the cost in privacy. We do not use Theorem 1.
 
 # %% [markdown] tags=["slide"]
 # ## Algorithm 1: pad, then sample
@@ -64,16 +63,18 @@ data
 # set of two stands for two pairs, and one from a set of eight stands for eight. The collector does
 # not know the sizes, so how should it scale its counts? PCKV makes the sets look equally long.
 
-# %% [markdown] tags=["fragment"]
-# > **Definition (padding-and-sampling, Algorithm 1).** Fix a public **padding length** $\ell$. Add
-# > $\ell$ dummy keys, making $d' = d + \ell$ keys. With probability $|S|/\max(|S|, \ell)$, take a
-# > uniformly random pair of $S$. Otherwise take a uniformly random dummy key, with $v = 0$. Round
-# > $v$ to the **sign** $+1$ with probability $(1 + v)/2$, and otherwise to $-1$.
+# %% [markdown] tags=["definition", "fragment"]
+# > **Definition (padding-and-sampling, Algorithm 1).** A user holds a set $S$ of pairs
+# > $\langle k, v\rangle$, with $d$ possible keys and $v$ in $[-1, 1]$. Fix a public **padding
+# > length** $\ell$. Add $\ell$ dummy keys, making $d' = d + \ell$ keys. With probability
+# > $|S|/\max(|S|, \ell)$, take a uniformly random pair of $S$. Otherwise take a uniformly random
+# > dummy key, with $v = 0$. Round $v$ to the **sign** $+1$ with probability $(1 + v)/2$, and
+# > otherwise to $-1$.
 
-# %% [markdown]
-# This is the library's own code. The proofs below read their probabilities from it.
+# %% [markdown] tags=["slide"]
+# This is the library's own code for Algorithm 1. The proofs read their probabilities from it.
 
-# %% tags=["library", "slide"]
+# %% tags=["library", "fragment"]
 from pckv_lib.mechanisms.sampling import to_sign, sample_pair  # noqa: F401  # isort: skip
 
 # %% [markdown]
@@ -100,13 +101,19 @@ pk.law(sample_pair, our_user, data.d, 3).of(lambda pair: pair[0])
 # %% [markdown] tags=["slide"]
 # ## Algorithms 2 and 3: perturb key and sign together
 #
-# Nothing is private yet. PCKV now hides the sample, using three probabilities $a$, $b$ and $p$. The
-# report shows the sampled key with probability $a$, and any given other key with probability $b$.
-# (Here $b$ is not a Laplace scale.) The sampled key keeps its sign with probability $p$. Any other
-# key that is shown is **false**, and gets a **fair** sign: $+1$ or $-1$ with equal probability. So
-# false signs cancel on average, and no second round is needed.
+# Nothing is private yet. PCKV now hides the sampled key among false ones. Their signs cancel on
+# average, so no second round is needed.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "fragment"]
+# > **Definition (PCKV's perturbation).** The report **shows** the sampled key with probability $a$,
+# > and any given other key with probability $b < a$. The sampled key keeps its sign with
+# > probability $p > 1/2$. Any other key that is shown is **false**, and gets a **fair** sign: $+1$
+# > or $-1$ with equal probability.
+
+# %% [markdown]
+# Here $b$ is not a Laplace scale. There are two ways to send such a report.
+
+# %% [markdown] tags=["definition", "slide"]
 # > **Definition (PCKV-UE, Algorithm 2).** The report has an entry $+1$, $-1$ or $0$ for each of the
 # > $d'$ keys, where $0$ means "not shown". Given the sample, the entries are independent. From a
 # > key budget $\varepsilon_1$ it takes $a = 1/2$ and $b = 1/(e^{\varepsilon_1} + 1)$, as OUE does.
@@ -115,7 +122,7 @@ pk.law(sample_pair, our_user, data.d, 3).of(lambda pair: pair[0])
 # %% tags=["library", "fragment"]
 from pckv_lib.mechanisms.pckv_ue import pckv_ue  # isort: skip
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # > **Definition (PCKV-GRR, Algorithm 3).** The report is a single key with a sign. It takes
 # > $a = e^{\varepsilon_1}/(e^{\varepsilon_1} + d' - 1)$ and $b = (1 - a)/(d' - 1)$, as GRR does,
 # > and the same $p$ as PCKV-UE.
@@ -134,7 +141,7 @@ ue
 # The budgets add up to more than $\varepsilon = 2$. That is not a mistake, as lesson 8 proves.
 # Here are three reports that our user might send:
 
-# %%
+# %% tags=["simulated"]
 for _ in range(3):
     print(*(f"{y:2}" for y in pckv_ue(our_user, ue.a, ue.b, ue.p, ue.d, ue.padding, rng)))
 
@@ -144,10 +151,9 @@ for _ in range(3):
 # the shaded row from the report alone: first at $\varepsilon = 0.1$, then at $\varepsilon = 6$.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** A user with no diagnosis has nothing to tell. What do they send? Decide, then choose
-# that user.
+# **Predict.** In PCKV, what does a user with no diagnosis send? Decide, then choose that user.
 
-# %% tags=["fragment"]
+# %% tags=["simulated", "fragment"]
 figures.one_user()
 
 # %% [markdown] tags=["slide"]
@@ -160,34 +166,42 @@ figures.one_user()
 # still hides the sampled key in half of its reports. Now choose eight diagnoses and move $\ell$.
 # The sampling probabilities stay at $1/8$, and never reach $1/\ell$.
 #
+# ![A simulated user with no diagnosis reports on a dummy key.](attachment:answer.png "user=17548")
+#
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## The collector's estimates
 #
 # For one key, let $n_1$ and $n_2$ count the reports that show it with $+1$ and with $-1$. Take an
-# example with $\ell = 2$, $a = 1/2$, $b = 1/4$ and $p = 3/4$. Of 1,000 users, 400 hold the key,
-# with the value 0.6. On average:
+# example with $\ell = 4$, $a = 0.5$, $b = 0.2$ and $p = 0.9$. Of $n = 2000$ users, 1200 hold the
+# key, each with the value 0.7. On average:
 #
-# - 200 holders sample the key. We call them its **samplers**. Their signs add up to
-#   $200 \times 0.6 = 120$.
-# - 100 of these 200 show the key, and so do 200 of the other 800 users. So $n_1 + n_2 = 300$.
-# - Half of the sampled signs are shown, and a quarter of those are flipped. This multiplies their
-#   sum by $ap - a(1-p) = 1/4$. The false signs cancel. So $n_1 - n_2 = 30$.
+# - $1200/\ell = 300$ holders sample the key. We call them its **samplers**. Their signs add up to
+#   $300 \times 0.7 = 210$.
+# - $300a = 150$ samplers show the key, and so do $1700b = 340$ of the other 1700 users. So
+#   $n_1 + n_2 = 490$.
+# - A sampler's sign is sent unchanged with probability $ap = 0.45$, and flipped with probability
+#   $a(1-p) = 0.05$. This multiplies their sum by the difference, $a(2p - 1) = 0.4$. The false signs
+#   cancel. So $n_1 - n_2 = 210 \times 0.4 = 84$.
 
 # %% [markdown] tags=["slide"]
-# The collector sees $n_1 = 165$ and $n_2 = 135$, and reverses these steps. With no samplers,
-# $n_1 + n_2$ would be $nb = 250$. Each sampler adds $a - b = 1/4$, so the extra 50 means 200
-# samplers.
+# The collector sees only $n_1 = 287$ and $n_2 = 203$, and works backwards.
+#
+# - With no samplers, $n_1 + n_2$ would be $nb = 400$. It is 90 more. Each sampler adds
+#   $a - b = 0.3$, so there were $90/0.3 = 300$ samplers.
+# - The difference $n_1 - n_2$ is 84. Dividing by $a(2p - 1) = 0.4$ gives 210, the sum of their
+#   signs.
+# - So the frequency is $300\ell/n = 0.6$, and the mean is $210/300 = 0.7$.
 
-# %% [markdown] tags=["fragment"]
-# > **Definition (baseline estimator).** Estimate how many users sampled the key, and the sum of
-# > their signs. The frequency is $\ell/n$ times their number. The mean is their sum over their
-# > number.
+# %% [markdown] tags=["definition", "slide"]
+# > **Definition (baseline estimator).** Of $n$ PCKV reports, $n_1$ show a key with $+1$, and $n_2$
+# > with $-1$. Estimate the number $\hat N$ of users who sampled it, and the sum $\hat T$ of their
+# > signs. From these, estimate its frequency and its mean:
 #
 # $$
-# \hat f = \frac{\ell}{n} \cdot \frac{n_1 + n_2 - nb}{a - b}, \qquad
-# \hat m = \frac{n_1 - n_2}{a(2p - 1)} \Big/ \frac{n_1 + n_2 - nb}{a - b}.
+# \hat N = \frac{n_1 + n_2 - nb}{a - b}, \qquad \hat T = \frac{n_1 - n_2}{a(2p - 1)}, \qquad
+# \hat f = \frac{\ell\hat N}{n}, \qquad \hat m = \frac{\hat T}{\hat N}.
 # $$
 
 
@@ -198,12 +212,12 @@ def baseline(n1, n2, n, a, b, p, padding):
     return padding * samplers / n, sum_of_signs / samplers
 
 
-baseline(165, 135, n=1000, a=1 / 2, b=1 / 4, p=3 / 4, padding=2)
+baseline(287, 203, n=2000, a=0.5, b=0.2, p=0.9, padding=4)
 
 # %% [markdown]
 # Now the real data. Nobody has more than ten diagnoses, so we take $\ell = 10$.
 
-# %%
+# %% tags=["simulated"]
 grr = pk.PCKVGRR(epsilon=2, d=data.d, padding=10)
 reports = grr.perturb(data, rng)  # on the users' devices
 counts = grr.aggregate(reports)  # at the collector
@@ -220,10 +234,10 @@ pk.KVEstimate(*found).to_frame(data).round({"mean": 1, "estimated mean": 1}).rou
 # study's people.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** With $\ell = 2$ and a billion users, will the estimates equal the truth? Decide, then
-# move $\ell$ and $n$.
+# **Predict.** Some users have eight diagnoses. With padding $\ell = 2$ and 1 billion users, will
+# PCKV's estimates equal the truth? Decide, then move $\ell$ and $n$.
 
-# %% tags=["fragment"]
+# %% tags=["simulated", "fragment"]
 figures.estimates_against_truth(padding=10)
 
 # %% [markdown] tags=["slide"]
@@ -235,8 +249,9 @@ figures.estimates_against_truth(padding=10)
 # users do not remove it.
 #
 # The ages are a little low too. People with long sets are undercounted, and in this study they tend
-# to be diagnosed later. Raise $\ell$ to 10, and the gaps close. (The library's `perturb` gives a
-# `pk.TruncationWarning` when a set is longer than the padding.)
+# to be diagnosed later. Raise $\ell$ to 10, and the gaps close.
+#
+# ![Simulated: all too low at ℓ = 2.](attachment:answer.png "padding=2, n=1000000000")
 #
 # </details>
 
@@ -244,11 +259,12 @@ figures.estimates_against_truth(padding=10)
 # ## A long padding
 #
 # Why not always choose a long padding? Then most users report on a dummy, and the collector
-# multiplies the noise by $\ell$. The next explorer shows this noise, the bias, and the total error.
+# multiplies the noise by $\ell$. The next explorer shows the estimate's standard error, its bias,
+# and the total error.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** Should a collector with more users choose a longer or a shorter padding? Decide, then
-# raise $n$ to a million.
+# raise $n$ to 1 million.
 
 # %% tags=["fragment"]
 figures.bias_and_variance()
@@ -257,163 +273,191 @@ figures.bias_and_variance()
 # <details><summary>Answer</summary>
 #
 # A longer one. The bias curve never moves, because it depends only on the sets. More users or more
-# budget lower the noise. Then it is worth removing more of the bias, and the best $\ell$ rises.
+# budget lower the standard error. Then it is worth removing more of the bias, and the best $\ell$
+# rises.
+#
+# ![With 1 million users, the best padding is longer.](attachment:answer.png "n=1000000")
 #
 # </details>
 
 # %% [markdown]
-# PCKV-GRR's noise rises much more slowly than PCKV-UE's, and lesson 8 explains why. We drew these
-# curves from the true sets. Lesson 11 chooses $\ell$ without seeing them.
+# PCKV-GRR's standard error rises much more slowly than PCKV-UE's, and lesson 8 explains why. We
+# drew these curves from the true sets. Lesson 11 chooses $\ell$ without seeing them.
 #
-# ## What one user shows, read from the code
-#
-# To derive the noise, we assume from here on that **no set is longer than $\ell$**. Fix one key,
-# say key 0. Each report shows $+1$, $-1$ or $0$ for it. These two functions read the probabilities
-# from the code, with symbols for $a$, $b$, $p$ and the value $v$. The list `setting` holds what we
-# assume about those symbols.
-
-# %%
-setting = [b < a, a < 1, sp.Rational(1, 2) < p, p < 1, abs(v) <= 1]
-
-
-def shown_by_ue(pairs, d, padding):
-    law = pk.law(pckv_ue, pairs, a, b, p, d, padding, given=setting)
-    return law.of(lambda report: report[0])
-
-
-def shown_by_grr(pairs, d, padding):
-    law = pk.law(pckv_grr, pairs, a, p, d, padding, given=setting)
-    return law.of(lambda report: report[1] if report[0] == 0 else 0)
-
-
-# %% [markdown] tags=["slide"]
-# With $\ell = 1$, a holder always samples the key. A user with the empty set never does. Here is
-# what each shows for that key, read from `pckv_ue`:
-
-# %% tags=["fragment"]
-sampler = shown_by_ue([(0, v)], d=1, padding=1)
-other = shown_by_ue([], d=1, padding=1)
-display(sampler, other)
-
-# %% [markdown]
-# As in our example, the sampler's sign is multiplied by $a(2p - 1)$ on average. That is why the
-# baseline divides by it.
-
-# %%
-pk.Chain(sampler.get(1, 0) - sampler.get(-1, 0)).eq(a * (2 * p - 1) * v, "the expected sign")
-
-# %% [markdown]
-# With a longer padding, a holder follows the first table one time in $\ell$, and otherwise the
-# second.
-
-# %%
-holder = {y: sampler.get(y, 0) / ell + (1 - 1 / ell) * other.get(y, 0) for y in (1, -1, 0)}
-
-# %% [markdown]
-# We typed that rule ourselves, because `pk.law` needs a number for $\ell$. So we compare it with
-# the code of both mechanisms, for three sets over $d = 2$ keys. **The match is proved at these
-# small sizes only.** For other $d$ and $\ell$, the theorem rests on the rule above. You can run
-# this cell without studying it.
-
-# %%
-users = [([(1, 1)], other), ([(0, v)], holder), ([(1, 1), (0, v)], holder)]
-for shown, padding in [(shown_by_ue, 2), (shown_by_grr, 2), (shown_by_grr, 3)]:
-    sizes = {ell: padding, b: b if shown is shown_by_ue else (1 - a) / (2 + padding - 1)}
-    for pairs, table in users:
-        law = shown(pairs, 2, padding)
-        for y in (1, -1, 0):
-            pk.prove(sp.Eq(law.get(y, 0), table[y].subs(sizes), evaluate=False), given=setting)
-    print(f"{shown.__name__}, ℓ = {padding}: the tables match the code")
-
-# %% [markdown]
 # ## Theorem 4: the error of the frequency
 #
-# The count $C = n_1 + n_2$ is a sum of independent coins, one for each user. In our example, a
-# holder shows the key with probability $\frac12 \cdot \frac12 + \frac12 \cdot \frac14 = \frac38$,
-# and anybody else with probability $\frac14$. Variances of independent coins add, so $C$ has
-# variance $400 \cdot \frac38 \cdot \frac58 + 600 \cdot \frac14 \cdot \frac34 = 206.25$. The
-# estimate $\hat f$ multiplies $C$ by $\ell/(n(a - b)) = 0.008$. So its standard deviation is
-# $0.008\sqrt{206.25} \approx 0.11$.
+# Numbers first. Each user shows the key or does not, like a coin. In our example, a holder shows it
+# with probability $\frac14 \cdot 0.5 + \frac34 \cdot 0.2 = 0.275$, and each of the 800 others with
+# probability 0.2. The variances of independent coins add, so $n_1 + n_2$ has variance
 #
-# Now the same with symbols. There are $nf$ holders and $n(1 - f)$ others, and their coins come from
-# the tables above. The helper `total` gives both groups to the checker, whose trusted rule is that
-# means and variances add. A user who shows $y$ adds $|y|$ to $C$, so $C$ is `total(abs, "C")`. You
-# need not study its code.
+# $$
+# 1200 \cdot 0.275 \cdot 0.725 + 800 \cdot 0.2 \cdot 0.8 = 367.25.
+# $$
+#
+# The estimate $\hat f$ multiplies this count by $\ell/(n(a - b)) = 1/150$. So its standard error is
+# $\sqrt{367.25}/150 \approx 0.13$. The proof does the same with symbols.
 
-# %%
-setting_f = [*setting, f > 0, f <= 1]
-
-
-def total(term, name):
-    """The sum over all users of term(y), where y is what a user shows for the key."""
-    groups = []
-    for size, table in [(n * f, holder), (n * (1 - f), other)]:
-        terms = {term(y): 0 for y in table}
-        for y, chance in table.items():
-            terms[term(y)] += chance
-        groups.append((size, terms))
-    return rules.independent_sum(groups, given=setting_f, name=name)
-
-
-C = total(abs, "C")
-
-# %% [markdown] tags=["slide"]
-# A holder shows the key with probability $r = a/\ell + (1 - 1/\ell)b$. The estimate $\hat f$ is
-# linear in $C = n_1 + n_2$, so its expectation is `baseline` applied to $\operatorname{E}C$:
-
-# %% tags=["fragment"]
-r = a / ell + (1 - 1 / ell) * b
-count = sp.Symbol("C", real=True)
-f_hat, _ = baseline(count, 0, n, a, b, p, ell)  # only the sum n1 + n2 matters
-(
-    pk.Chain(f_hat.subs(count, C.mean), given=setting_f)
-    .eq(ell * (f * r + (1 - f) * b - b) / (a - b), "holders and others", using=C)
-    .eq(f, "r - b = (a - b)/ℓ")
-)
-
-# %% [markdown] tags=["slide"]
-# So $\hat f$ is unbiased. Its variance is that of $C$, times the square of the factor in front of
-# $C$.
-
-# %% tags=["fragment"]
-factor = f_hat.diff(count)
-coins = n * (f * r * (1 - r) + (1 - f) * b * (1 - b))
-noise = ell**2 * b * (1 - b) / (n * (a - b) ** 2)
-from_holders = ell * f * (1 - a - b) / (n * (a - b))
-sampling = (ell - 1) * f / n
-
-variance = (
-    pk.Chain(factor**2 * C.variance, given=setting_f)
-    .eq(factor**2 * coins, "add the coins", using=C)
-    .eq(noise + from_holders + sampling, "expand")
-)
-variance
-
-# %% [markdown] tags=["slide"]
-# > **Theorem (error of the frequency, Theorem 4).** If no set is longer than $\ell$, then the
-# > baseline's $\hat f$ is unbiased, with this variance:
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem 4 (PCKV's frequency).** Let $n$ users run PCKV-UE or PCKV-GRR independently, with
+# > probabilities $a > b$. Let a share $f$ of them hold a key. If no set is longer than the padding
+# > $\ell$, then the baseline's $\hat f$ is unbiased, and
 #
 # $$
 # \operatorname{Var}\hat f = \frac{\ell^2 b(1-b)}{n(a-b)^2} + \frac{\ell f(1-a-b)}{n(a-b)} +
 # \frac{(\ell-1)f}{n}.
 # $$
 #
-# The first term is there even for a key that nobody holds. At small $\varepsilon$ it is much larger
-# than the others.
+# The first term is the **base variance** $V_0$, which is there even when $f = 0$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Each user is one coin: the report shows the key, or not. Find the coin's probability for
+# a holder and for anyone else. Then add up the means and the variances.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** A user without the key never samples it, and so shows it with probability $b$. A holder
+# samples it with probability $1/\ell$, because the set is no longer than $\ell$. So a holder shows
+# it with probability
+#
+# $$
+# \begin{aligned}
+# r &= \tfrac1\ell\,a + \big(1 - \tfrac1\ell\big)\,b && (1)\ \text{sampled, or not}
+# \end{aligned}
+# $$
+#
+# Thus $r - b = (a - b)/\ell$. Let $C = n_1 + n_2$ count the reports that show the key. The baseline
+# is then $\hat f = (C - nb)/(n(r - b))$.
+
+# %% [markdown] tags=["proof", "slide"]
+# **The expectation.** The count $C$ is a sum of $nf$ coins with probability $r$, from the holders,
+# and $n(1 - f)$ coins with probability $b$. Put its mean into $\hat f = (C - nb)/(n(r - b))$:
+#
+# $$
+# \begin{aligned}
+# \operatorname{E}\hat f &= \frac{fr + (1 - f)b - b}{r - b} && (2)\ \text{means add} \\
+# &= f && (3)\ \text{cancel}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide"]
+# **The variance.** A holder's coin has variance $r(1 - r)$, and any other has $b(1 - b)$. Their
+# difference is $(r - b)(1 - r - b)$. Dividing $C$ by $n(r - b)$ divides its variance by the square
+# of that.
+#
+# $$
+# \begin{aligned}
+# \operatorname{Var}\hat f &= \frac{fr(1-r) + (1-f)b(1-b)}{n(r-b)^2}
+# && (4)\ \text{variances add} \\
+# &= \frac{b(1-b)}{n(r-b)^2} + \frac{f(1-r-b)}{n(r-b)} && (5)\ \text{use the difference}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "fragment"]
+# Last, remove $r$. Split $1 - r - b$ into $(1 - a - b) + (a - r)$. By line (1),
+# $a - r = (\ell - 1)(r - b)$ and $r - b = (a - b)/\ell$. So
+#
+# $$
+# \begin{aligned}
+# \operatorname{Var}\hat f &= V_0 + \frac{\ell f(1-a-b)}{n(a-b)} + \frac{(\ell-1)f}{n}
+# && (6)\ \text{put in line (1)}
+# \end{aligned}
+# $$
+#
+# This is the theorem's formula. ∎
+
+# %% [markdown]
+# ## The same proof, by machine
+#
+# ### Line (1): the two coins
+#
+# Fix key 0. These two functions read from the code what a report shows for it: $+1$, $-1$ or $0$.
+# The list `setting` holds what we assume. Code needs numbers for $d$ and $\ell$, so we take
+# $\ell = 3$ and one or two keys.
+
+# %%
+setting = [b < a, a < 1, sp.Rational(1, 2) < p, p < 1, abs(v) <= 1, f > 0, f <= 1]
+
+
+def ue_shows(pairs):  # d = 1, ℓ = 3. A report has an entry for each key.
+    law = pk.law(pckv_ue, pairs, a, b, p, 1, 3, given=setting)
+    return law.of(lambda report: report[0])
+
+
+def grr_shows(pairs):  # d = 2, ℓ = 3. A report is (key, sign).
+    law = pk.law(pckv_grr, pairs, a, p, 2, 3, given=setting)
+    return law.of(lambda report: report[1] if report[0] == 0 else 0)
+
+
+# %% [markdown]
+# `.of(abs)` forgets the sign, and leaves a coin: 1 for "shown" and 0 for "not shown". `pk.match`
+# compares it with the proof's coin. **The match is proved at these small sizes only.** For other
+# sizes, we rely on the written argument for line (1).
+
+# %%
+r = sp.Symbol("r", positive=True)
+premises = [setting, Eq(r, a / ell + (1 - 1 / ell) * b)]
+holder, other = {1: r, 0: 1 - r}, {1: b, 0: 1 - b}
+
+in_ue = [premises, Eq(ell, 3)]
+in_grr = [premises, Eq(ell, 3), Eq(b, (1 - a) / 4)]  # there are four other keys
+line_1 = [
+    pk.match(ue_shows([(0, v)]).of(abs), holder, "(1), PCKV-UE, key 0 alone", in_ue),
+    pk.match(ue_shows([]).of(abs), other, "(1), PCKV-UE, the empty set", in_ue),
+    pk.match(grr_shows([(0, v), (1, 1)]).of(abs), holder, "(1), PCKV-GRR, keys 0 and 1", in_grr),
+    pk.match(grr_shows([(1, 1)]).of(abs), other, "(1), PCKV-GRR, key 1 alone", in_grr),
+]
+display(*line_1)
+
+# %% [markdown]
+# ### Lines (2) to (6): add up the coins
+#
+# The checker's trusted rule is that the means and variances of independent terms add. We give it
+# the two groups of users. Because `line_1` is in `given`, all that follows stands only while the
+# code matches. The estimate comes from our own function `baseline`, with the count $C$ as a symbol.
+
+# %%
+C = rules.independent_sum([(n * f, holder), (n * (1 - f), other)], given=[premises, line_1])
+count = sp.Symbol("C", real=True)
+f_hat, _ = baseline(count, 0, n, a, b, p, ell)  # only the sum n1 + n2 matters
+
+unbiased = (
+    pk.Chain(f_hat.subs(count, C.mean), given=C)
+    .eq((f * r + (1 - f) * b - b) / (r - b), "means add", name=2)
+    .eq(f, "cancel", name=3)
+)
+unbiased
+
+# %% [markdown]
+# The variance of $\hat f$ is that of $C$, times the square of the factor in front of $C$.
+
+# %%
+factor = f_hat.diff(count)
+base = ell**2 * b * (1 - b) / (n * (a - b) ** 2)
+from_holders = ell * f * (1 - a - b) / (n * (a - b))
+sampling = (ell - 1) * f / n
+
+variance = (
+    pk.Chain(factor**2 * C.variance, given=C)
+    .eq((f * r * (1 - r) + (1 - f) * b * (1 - b)) / (n * (r - b) ** 2), "variances add", name=4)
+    .eq(base + f * (1 - r - b) / (n * (r - b)), "use the difference", name=5)
+    .eq(base + from_holders + sampling, "put in line (1)", name=6)
+)
+variance
 
 # %% [markdown]
 # **Try it.** In `sample_pair`, change `max(len(pairs), padding)` to `max(len(pairs), 1)`, so that
-# short sets are not padded. Run the cells from there to here: the tables stop matching the code,
-# and the proof stops. Then put it back, and run them again.
+# short sets are not padded. Run that cell, and then the cells of this section. Which user's coin no
+# longer matches? What happens to lines (2) to (6)? Then undo the change, and run them again.
 
 # %% [markdown] tags=["slide"]
-# ### Break it: a missing term
+# ## Break it: a missing term
 #
-# As commonly quoted, Theorem 4 has only the first two terms. Test a formula at an extreme where you
-# know the answer. Switch the perturbation off, with $a = 1$ and $b = 0$:
+# As commonly quoted, Theorem 4's variance lacks the last term, $(\ell - 1)f/n$. ("As commonly
+# quoted" means in study notes and in the authors' program. We have not checked the printed paper.)
+# Test a formula at an extreme where you know the answer. Switch the perturbation off, with $a = 1$
+# and $b = 0$:
 
 # %% tags=["fragment"]
-quoted = noise + from_holders
+quoted = base + from_holders
 print("as quoted: ", quoted.subs({a: 1, b: 0}))
 print("as derived:", variance.last.subs({a: 1, b: 0}))
 
@@ -422,46 +466,38 @@ print("as derived:", variance.last.subs({a: 1, b: 0}))
 # in $\ell$, at random. That randomness gives the **sampling term** $(\ell - 1)f/n$.
 
 # %% [markdown]
-# The term is easy to miss. It is 0 at $\ell = 1$, and it matters little at small $\varepsilon$. For
-# PCKV-UE with $\ell = 4$ and $f = 0.5$:
-
-# %%
-for budget in (1, 3, 6):
-    ue = pk.PCKVUE(budget, d=data.d, padding=4)
-    ratio = (variance.last / quoted).subs({a: ue.a, b: ue.b, ell: 4, f: 0.5, n: 1})
-    print(f"ε = {budget}: the variance is {float(ratio):.2f} times the quoted one")
-
-# %% [markdown]
-# ## Theorem 4: the error of the mean
-#
-# The estimate $\hat m$ is a *ratio* of two noisy numbers, so its error has only an approximate
-# formula. We state it here, and derive it under *Going further*.
-#
-# In our example, $n_1 + n_2$ was 50 above $nb$. That is 0.05 for each of the 1,000 users, and we
-# call this signal $\delta$ (not the slack of lesson 5). Also, $n_1 - n_2$ was 30. That is 0.03 for
-# each user, or 0.05 times the mean $m = 0.6$. We call this factor $\gamma$. Here $\delta = \gamma$,
-# but in general they differ.
+# The term is easy to miss. It is 0 at $\ell = 1$, and at small $\varepsilon$ the base variance is
+# much larger.
 
 # %% [markdown] tags=["slide"]
-# > **Theorem (error of the mean, Theorem 4).** Let $\delta = (a - b)f/\ell$ and
-# > $\gamma = a(2p - 1)f/\ell$. If no set is longer than $\ell$, and $f$ is well above the standard
-# > deviation of $\hat f$, then:
+# ## Theorem 4: the error of the mean
+#
+# The estimate $\hat m$ is a *ratio* of two noisy counts, so its variance has only an approximate
+# formula. *Going further* derives it. It uses two **signals**, which say how much the holders add
+# to the counts. On average, $n_1 + n_2$ is $nb + n\delta$, and $n_1 - n_2$ is $n\gamma m$, where
 #
 # $$
-# \operatorname{E}\hat m \approx m\left(1 + \frac{(1-b-\delta)b}{n\delta^2}\right), \qquad
+# \delta = (a - b)f/\ell, \qquad \gamma = a(2p - 1)f/\ell.
+# $$
+#
+# If no set is longer than $\ell$, and $f$ is well above the standard error of $\hat f$, then
+#
+# $$
 # \operatorname{Var}\hat m \lesssim \frac{b+\delta}{n\gamma^2} +
 # \frac{b(1-b)-\delta}{n\delta^2}m^2.
 # $$
+#
+# Read $\lesssim$ as "is at most about".
 
 # %%
 gamma = sp.Symbol("gamma", positive=True)
 signals = {delta: (a - b) * f / ell, gamma: a * (2 * p - 1) * f / ell}
-mean_expectation = m * (1 + (1 - b - delta) * b / (n * delta**2))
 mean_variance = (b + delta) / (n * gamma**2) + m**2 * (b * (1 - b) - delta) / (n * delta**2)
 
 # %% [markdown]
-# Read $\lesssim$ as "is at most about". Both $\delta$ and $\gamma$ are proportional to $f$, and
-# both are squared. So a rare key that is half as common needs about four times the users.
+# In our example, $\delta = 90/2000 = 0.045$ and $\gamma = 0.06$. (This $\delta$ is not the slack of
+# lesson 5.) Both are proportional to $f$, and both are squared. So a rare key that is half as
+# common needs about four times the users.
 #
 # ## Theory against simulation
 #
@@ -477,19 +513,20 @@ runs = [grr.estimate(counts, method="baseline") for counts in all_counts]
 
 def evaluate(formula):
     numbers = {a: grr.a, b: grr.b, p: grr.p, ell: grr.padding, n: data.n}
-    return sp.lambdify([f, m], formula.subs(signals).subs(numbers))(data.frequency, data.mean)
+    of_f_and_m = sp.lambdify([f, m], formula.subs(signals).subs(numbers))  # a numpy function
+    return of_f_and_m(data.frequency, data.mean)
 
 
-# %% tags=["slide"]
+# %% tags=["simulated", "slide"]
 figures.spread_against_theory(
     data, grr, runs, evaluate(variance.last), evaluate(quoted), evaluate(mean_variance)
 )
 
 # %% [markdown] tags=["fragment"]
-# On the left, the simulation follows our formula. For common keys the quoted one is much too low.
-# On the right, the approximation holds for nine diagnoses and fails for cardiac arrest. Its
-# frequency, 0.009, is not much larger than its own standard deviation. So sometimes we divide by
-# almost 0.
+# PCKV-GRR, at $\varepsilon = 4$ and $\ell = 10$. On the left, the simulation follows Theorem 4. For
+# common keys the quoted formula is much too low. On the right, the approximation fails only for
+# cardiac arrest. Its frequency, 0.009, is not much larger than its standard error, so sometimes we
+# divide by almost 0.
 
 # %% [markdown]
 # ## Algorithm 4: stay in range
@@ -497,21 +534,22 @@ figures.spread_against_theory(
 # A negative frequency or a mean age of 300 is clearly wrong. Correcting it is post-processing,
 # which costs no privacy.
 #
-# In our example, 200 users sampled the key, and their signs added up to 120. So
-# $(200 + 120)/2 = 160$ of them had $+1$, and $(200 - 120)/2 = 40$ had $-1$. With noise, such a
-# number may come out below 0 or above 200. Algorithm 4 moves it back into that range.
+# In our example, 300 users sampled the key, and their signs added up to 210. So
+# $(300 + 210)/2 = 255$ of them had $+1$, and $(300 - 210)/2 = 45$ had $-1$. With noise, such a
+# number may come out below 0 or above 300. Algorithm 4 moves it back into that range.
 
-# %% [markdown] tags=["slide"]
-# > **Definition (corrected estimator, Algorithm 4).** Clip $\hat f$ to $[1/n, 1]$, so that about
-# > $N = n\hat f/\ell$ users sampled the key. From the baseline's number of samplers and sum of
-# > signs, find the numbers $\hat n_1$ and $\hat n_2$ who sampled it with $+1$ and with $-1$. Clip
-# > each to $[0, N]$, and return $\hat m = (\hat n_1 - \hat n_2)/N$.
+# %% [markdown] tags=["definition", "slide"]
+# > **Definition (corrected estimator, Algorithm 4).** Start from the baseline's frequency $\hat f$,
+# > number of samplers $\hat N$ and sum of signs $\hat T$. Clip $\hat f$ to $[1/n, 1]$, and let
+# > $N = n\hat f/\ell$. About $\hat n_1 = (\hat N + \hat T)/2$ users sampled the key with $+1$, and
+# > $\hat n_2 = (\hat N - \hat T)/2$ with $-1$. Clip each to $[0, N]$, and return
+# > $\hat m = (\hat n_1 - \hat n_2)/N$.
 
 # %% [markdown] tags=["slide"]
 # Algorithm 4 equals the baseline until something is clipped. It is the library's default. Compare
-# the two on the same 300 collections, by the root mean square (RMS) error of the ages:
+# the two on 300 simulated collections, by the root mean square (RMS) error of the ages:
 
-# %% tags=["fragment"]
+# %% tags=["simulated", "fragment"]
 errors = pd.DataFrame(index=pd.Index(data.keys, name="RMS error (years)"))
 for method in ("baseline", "corrected"):
     ages = data.to_units([grr.estimate(counts, method).mean for counts in all_counts])
@@ -694,8 +732,54 @@ pk.check("7.5", design)
 
 # %% [markdown] tags=["solution"]
 # **Solution.** PCKV-GRR does it with $\ell$ from 5 to 7. A shorter padding undercounts the common
-# diagnoses, and a longer one adds noise. PCKV-UE is too noisy at any padding that removes the bias.
-# We looked at the true sets to find this, which a real collector cannot do.
+# diagnoses, and a longer one adds variance. PCKV-UE's variance is too large at any padding that
+# removes the bias. We looked at the true sets to find this, which a real collector cannot do.
+
+# %% [markdown] tags=["question"]
+# ### Question 7.A (pen and paper, 8 marks)
+#
+# PCKV-UE runs on 5000 users, with $\ell = 3$, $a = 0.5$, $b = 0.1$ and $p = 0.8$. No set is longer
+# than 3. For one key, 402 reports show $+1$ and 258 show $-1$.
+#
+# 1. Find the baseline's $\hat f$ and $\hat m$. (3 marks)
+# 2. Find the mean that Algorithm 4 returns, and say why this costs no privacy. (3 marks)
+# 3. Estimate the standard error of $\hat f$. (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. There are $\hat N = (660 - 500)/0.4 = 400$ samplers (1 mark), so
+#    $\hat f = 3 \cdot 400/5000 = 0.24$ (1 mark). Their signs add up to $\hat T = 144/0.3 = 480$, so
+#    $\hat m = 1.2$ (1 mark).
+# 2. The frequency is in range, so $N = 400$. We get $\hat n_1 = 440$ and $\hat n_2 = -40$ (1 mark).
+#    They are clipped to 400 and 0, so $\hat m = 1$ (1 mark). It uses only the reports, so it is
+#    post-processing (1 mark).
+# 3. With 0.24 for $f$, Theorem 4's terms are 0.0010125, 0.000144 and 0.000096 (1 mark). The square
+#    root of their sum is about 0.035 (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 7.B (pen and paper, 7 marks)
+#
+# A collector wants the *total* of a key's values over all its holders, and uses
+# $\hat t = \ell(n_1 - n_2)/(a(2p - 1))$. No set is longer than $\ell$.
+#
+# 1. Prove that $\hat t$ is unbiased. (4 marks)
+# 2. Find its variance for a key that none of the $n$ users holds. (2 marks)
+# 3. A faulty program gives a false key the sign $+1$ with probability 0.6. Find
+#    $\operatorname{E}\hat t$ for a key that nobody holds. (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. Write $n_1 - n_2$ as the sum of what the users show: $+1$, $-1$ or 0. A user who does not
+#    sample the key adds $b/2 - b/2 = 0$ on average (1 mark). Rounding a value $v$ gives a sign with
+#    mean $v$ (1 mark). Perturbing it multiplies the mean by $ap - a(1-p) = a(2p - 1)$ (1 mark). A
+#    holder samples the key with probability $1/\ell$, and so adds $v$ to $\operatorname{E}\hat t$
+#    (1 mark).
+# 2. Each user's term has mean 0 and variance $b$ (1 mark). The users are independent, so the
+#    variance is $\ell^2 nb/(a(2p - 1))^2$ (1 mark).
+# 3. Each term now has mean $0.6b - 0.4b$, so $\operatorname{E}\hat t = 0.2\,\ell nb/(a(2p - 1))$
+#    (1 mark).
 
 # %% [markdown] tags=["slide"]
 # ## Summary
@@ -703,7 +787,7 @@ pk.check("7.5", design)
 # - Each user pads their set to length $\ell$, samples one pair, rounds its value to a sign, and
 #   perturbs key and sign together. False keys carry fair signs, so one round is enough.
 # - A short padding biases frequencies and means, however many users there are. A long one adds
-#   noise.
+#   variance.
 # - The frequency's variance is exact, and includes the sampling term $(\ell - 1)f/n$. The mean's is
 #   an approximation, which fails for rare keys.
 # - Algorithm 4 clips the estimates into range, at no cost in privacy.
@@ -720,142 +804,217 @@ pk.check("7.5", design)
 
 # %%
 try:
-    pk.Chain(factor**2 * C.variance, given=setting_f).eq(quoted, using=C)
+    pk.Chain(factor**2 * C.variance, given=C).eq(quoted, "as commonly quoted")
 except pk.ProofError as error:
     display(error)
 
 # %% [markdown]
-# ### The mean is a ratio of two counts
-#
-# We derive the mean's part of Theorem 4. Write $X = n_1 - n_2$ for the sum of the signs shown, and
-# $Y = C - nb$ for the count above its background. Then `baseline` computes
-# $\hat m = (\delta/\gamma)\,X/Y$:
+# How much does the missing term matter? For PCKV-UE with $\ell = 4$ and $f = 0.5$:
 
 # %%
-setting_m = [*setting_f, *(sp.Eq(name, signal) for name, signal in signals.items())]
-x, y = sp.symbols("X Y", real=True)
-_, from_code = baseline((y + n * b + x) / 2, (y + n * b - x) / 2, n, a, b, p, ell)
-m_hat = delta / gamma * x / y
-pk.Chain(from_code, given=[*setting_m, sp.Ne(y, 0)]).eq(m_hat, "the definitions of δ and γ")
+for budget in (1, 3, 6):
+    ue = pk.PCKVUE(budget, d=data.d, padding=4)
+    ratio = (variance.last / quoted).subs({a: ue.a, b: ue.b, ell: 4, f: 0.5, n: 1})
+    print(f"ε = {budget}: the variance is {float(ratio):.2f} times the quoted one")
 
 # %% [markdown]
-# To keep the algebra short, let every holder have the same value, $v = m$. The expectations of $X$
-# and $Y$ come from the same tables as before.
-
-# %%
-setting_m = [*setting_m, sp.Eq(v, m)]
-X = total(lambda y: y, "X")
-display(
-    pk.Chain(X.mean, given=setting_m).eq(n * gamma * m, "false signs cancel", using=X),
-    pk.Chain(C.mean - n * b, given=setting_m).eq(n * delta, "the holders' signal", using=C),
-)
-
-# %% [markdown]
-# With $X$ and $Y$ at these expectations, $\hat m$ is exactly $m$.
-#
 # ### The two counts move together
 #
-# Suppose that most holders have a positive value, and that by chance more of them than usual show
-# the key. Then $Y$ rises, and $X$ rises too. Their ratio changes less than either of them. So the
-# two variances are not enough: we must also know how $X$ and $Y$ move together.
+# The mean is a ratio of two counts. Suppose that most holders have a positive value, and that by
+# chance more of them than usual show the key. Then $n_1 + n_2$ rises, and $n_1 - n_2$ rises too.
+# Their ratio changes less than either of them. So the two variances are not enough: we must also
+# know how the counts move together.
 #
 # The **covariance** measures this. It is
 # $\operatorname{Cov}(X, Y) = \operatorname{E}[XY] - \operatorname{E}X \cdot \operatorname{E}Y$.
-# Start with one holder from our example, who shows $y$. They add $y$ to $X$, and $|y|$ to $Y$.
+# Take one holder from our example, who shows $y$. They add $y$ to one count, and $|y|$ to the
+# other. Here $\operatorname{E}y = 0.4 \cdot 0.7/4 = 0.07$ and $\operatorname{E}|y| = 0.275$. The
+# product $y \cdot |y|$ is just $y$. So this holder's covariance is
+# $0.07 - 0.07 \cdot 0.275 \approx 0.05$.
 
-# %%
-example = {ell: 2, a: sp.S(1) / 2, b: sp.S(1) / 4, p: sp.S(3) / 4, v: sp.S(3) / 5}
-one_holder = {y: chance.subs(example) for y, chance in holder.items()}
-one_holder
+# %% [markdown] tags=["theorem"]
+# > **Lemma (PCKV's two counts).** Let $n$ users run PCKV independently, with no set longer than
+# > $\ell$. For a key with frequency $f > 0$ and mean $m$, let $X = n_1 - n_2$ and
+# > $Y = n_1 + n_2 - nb$. Write $r = b + (a - b)/\ell$, $\delta = (a - b)f/\ell$ and
+# > $\gamma = a(2p - 1)f/\ell$. Then
+#
+# $$
+# \begin{aligned}
+# \operatorname{E}Y &= n\delta && (1) \\
+# \operatorname{Var}Y &= nb(1 - b) + n\delta(1 - r - b) && (2) \\
+# \operatorname{E}X &= n\gamma m && (3) \\
+# \operatorname{Cov}(X, Y) &= n\gamma m(1 - r) && (4) \\
+# \operatorname{Var}X &\le n(b + \delta) - n\gamma^2m^2/f && (5)
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof"]
+# **Idea.** A user who shows $y$ adds $y$ to $X$ and $|y|$ to $Y$. Find one user's means, variances
+# and covariance, and add them over the independent users.
+#
+# **Proof.** The coin $|y|$ is 1 with probability $r$ for each of the $nf$ holders, and $b$ for the
+# others. Their means differ by $r - b$, and their variances by $(r - b)(1 - r - b)$. Adding them,
+# with $f(r - b) = \delta$, gives (1) and (2).
+#
+# False signs are fair, so a user who does not sample the key has $\operatorname{E}y = 0$. A holder
+# with value $v$ samples it with probability $1/\ell$. Rounding keeps the mean $v$, and perturbing
+# multiplies it by $a(2p - 1)$. So a holder has $\operatorname{E}y = \gamma v/f$. The holders'
+# values add up to $nfm$, which gives (3).
+#
+# Since $y \cdot |y| = y$, one user's covariance is
+# $\operatorname{E}y \cdot (1 - \operatorname{E}|y|)$. This is $(1 - r)\operatorname{E}y$ for a
+# holder, and 0 for anyone else. Adding gives (4).
+#
+# Since $y^2 = |y|$, one user's variance is $\operatorname{E}|y| - (\operatorname{E}y)^2$. The first
+# parts add up to $n(b + \delta)$, and the second to $(\gamma/f)^2\sum v^2$. A mean of squares is at
+# least the square of the mean, so $\sum v^2 \ge nfm^2$. This gives (5). ∎
 
 # %% [markdown]
-# Here $\operatorname{E}y = 9/40 - 3/20 = 3/40$ and $\operatorname{E}|y| = 3/8$. The product
-# $y \cdot |y|$ is just $y$. So this holder's covariance is $3/40 - 3/40 \cdot 3/8 = 3/64$.
-
-
-# %%
-def covariance_of(table):
-    mean = sp.factor(sum(y * chance for y, chance in table.items()))
-    size = sp.expand(sum(abs(y) * chance for y, chance in table.items()))
-    return mean * (1 - size)
-
-
-covariance_of(one_holder)
-
-# %% [markdown]
-# Users are independent, so their covariances add. The false signs of non-holders have mean 0, and
-# add nothing.
+# For the machine, let every holder have the same value, $v = m$. Then (5) is an equality. First we
+# match the tables of $y$ with the code, this time with their signs.
 
 # %%
-covariance = n * gamma * m * (1 - r)
-added = n * f * covariance_of(holder) + n * (1 - f) * covariance_of(other)
-pk.Chain(added, given=setting_m).eq(covariance, "only holders contribute")
+lean = a * (2 * p - 1) * v / ell  # a holder's E y
+holder_y = {1: (r + lean) / 2, -1: (r - lean) / 2, 0: 1 - r}
+other_y = {1: b / 2, -1: b / 2, 0: 1 - b}
+signs = [
+    pk.match(ue_shows([(0, v)]), holder_y, "signs, PCKV-UE, key 0 alone", in_ue),
+    pk.match(ue_shows([]), other_y, "signs, PCKV-UE, the empty set", in_ue),
+    pk.match(grr_shows([(0, v), (1, 1)]), holder_y, "signs, PCKV-GRR, keys 0 and 1", in_grr),
+    pk.match(grr_shows([(1, 1)]), other_y, "signs, PCKV-GRR, key 1 alone", in_grr),
+]
+display(*signs)
 
 # %% [markdown]
-# The checker's trusted rule says only that means and variances add. That is enough to confirm the
-# result. Let $Z = X + C$. Then
+# The trusted rule gives only means and variances, but that is enough for a covariance too. Let
+# $Z = X + C$, to which a user adds 2 by showing $+1$, and otherwise 0. Then
 # $\operatorname{Var} Z = \operatorname{Var} X + \operatorname{Var} C + 2\operatorname{Cov}(X, C)$,
 # and $Y$ differs from $C$ only by a constant.
 
 # %%
-Z = total(lambda y: y + abs(y), "Z")
-pk.Chain((Z.variance - X.variance - C.variance) / 2, given=setting_m).eq(
-    covariance, "the same covariance", using=[Z, X, C]
-)
+known = [premises, signs, Eq(v, m), Eq(delta, signals[delta]), Eq(gamma, signals[gamma])]
+X = rules.independent_sum([(n * f, holder_y), (n * (1 - f), other_y)], known, name="X")
+holder_z, other_z = {2: holder_y[1], 0: 1 - holder_y[1]}, {2: b / 2, 0: 1 - b / 2}
+Z = rules.independent_sum([(n * f, holder_z), (n * (1 - f), other_z)], known, name="Z")
+
+var_y = n * b * (1 - b) + n * delta * (1 - r - b)
+covariance = n * gamma * m * (1 - r)
+var_x = n * (b + delta) - n * gamma**2 * m**2 / f
+lemma = [
+    pk.prove(Eq(C.mean - n * b, n * delta), [known, C], name=1),
+    pk.prove(Eq(C.variance, var_y), [known, C], name=2),
+    pk.prove(Eq(X.mean, n * gamma * m), X, name=3),
+    pk.prove(Eq((Z.variance - X.variance - C.variance) / 2, covariance), [Z, X, C], name=4),
+    pk.prove(Eq(X.variance, var_x), X, name=5),
+]
+lemma[3]  # line (4); choose another to see it
 
 # %% [markdown]
 # ### A Taylor series for the ratio
 #
-# If $X$ is 1% too high, so is the ratio. If $Y$ is 1% too high, the ratio is about 1% too low. For
-# small errors, then, $\hat m$ is nearly linear in $X$ and $Y$, and its slopes are the derivatives
-# at the expectations. The variance of that linear function has a term for each count, and one for
-# their covariance.
+# If $X$ is 1% too high, so is the ratio $X/Y$. If $Y$ is 1% too high, the ratio is about 1% too
+# low. For small errors, then, $\hat m$ is nearly linear in $X$ and $Y$.
+
+# %% [markdown] tags=["theorem"]
+# > **Theorem 4 (PCKV's mean).** Take the setting and the symbols of the lemma on PCKV's two counts.
+# > Expand the baseline's $\hat m$ in a Taylor series about $\operatorname{E}X$ and
+# > $\operatorname{E}Y$. Keep the terms up to first order for the variance, and up to second order
+# > for the expectation. Then
+#
+# $$
+# \operatorname{Var}\hat m \lesssim \frac{b+\delta}{n\gamma^2} +
+# \frac{b(1-b)-\delta}{n\delta^2}m^2, \qquad
+# \operatorname{E}\hat m \approx m\left(1 + \frac{(1-b-\delta)b}{n\delta^2}\right).
+# $$
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Write $\hat m$ in terms of two small errors, and use the lemma for their variances and
+# covariance.
+#
+# **Proof.** The baseline is $\hat m = (\delta/\gamma)\,X/Y$. Write $X = n\gamma(m + A)$ and
+# $Y = n\delta(1 + B)$. By (1) and (3), the errors $A$ and $B$ have mean 0. Use
+# $1/(1 + B) = 1 - B + B^2 - \dots$:
+#
+# $$
+# \begin{aligned}
+# \hat m &= (m + A)/(1 + B) && (6)\ \text{the baseline} \\
+# &\approx m + (A - mB) + (mB^2 - AB) && \text{up to second order}
+# \end{aligned}
+# $$
+#
+# Divide (5), (4) and (2) by $(n\gamma)^2$, $n^2\gamma\delta$ and $(n\delta)^2$. In the first, use
+# $1/f = (r - b)/\delta$:
+#
+# $$
+# \begin{aligned}
+# \operatorname{E}A^2 &\le \frac{b + \delta}{n\gamma^2} - \frac{m^2(r - b)}{n\delta} \\
+# \operatorname{E}AB &= \frac{m(1 - r)}{n\delta} \\
+# \operatorname{E}B^2 &= \frac{b(1 - b)}{n\delta^2} + \frac{1 - r - b}{n\delta}
+# \end{aligned}
+# $$
+#
+# The first-order part $A - mB$ has variance
+# $\operatorname{E}A^2 - 2m\operatorname{E}AB + m^2\operatorname{E}B^2$. There the multiples of
+# $m^2/(n\delta)$ add up to $-(r - b) - 2(1 - r) + (1 - r - b) = -1$. The first-order part has mean
+# 0, so the bias comes from the second-order part. There the multiples of $m/(n\delta)$ add up to
+# $(1 - r - b) - (1 - r) = -b$.
+#
+# $$
+# \begin{aligned}
+# \operatorname{Var}(A - mB) &\le \frac{b+\delta}{n\gamma^2} + \frac{b(1-b)-\delta}{n\delta^2}m^2
+# && (7)\ \text{collect terms} \\
+# \operatorname{E}(mB^2 - AB) &= \frac{b(1-b) - b\delta}{n\delta^2}m && (8)\ \text{collect terms}
+# \end{aligned}
+# $$
+#
+# These are the theorem's two formulas. ∎
 
 # %%
-centre = {x: n * gamma * m, y: n * delta}
-dx, dy = m_hat.diff(x).subs(centre), m_hat.diff(y).subs(centre)
-linear = dx**2 * X.variance + 2 * dx * dy * covariance + dy**2 * C.variance
-taylor = pk.Chain(linear, given=setting_m).eq(mean_variance, "collect terms", using=[X, C])
-taylor
-
-# %% [markdown]
-# The linear terms have mean 0. The bias comes from the terms of second order.
+A, B = sp.symbols("A B", real=True)
+x, y = n * gamma * (m + A), n * delta * (1 + B)
+_, m_hat = baseline((y + n * b + x) / 2, (y + n * b - x) / 2, n, a, b, p, ell)  # n1 and n2
+line_6 = pk.Chain(m_hat, given=[known, B > -1]).eq((m + A) / (1 + B), "the baseline", name=6)
+line_6
 
 # %%
-curvature = (
-    m_hat.diff(x, x) * X.variance / 2
-    + m_hat.diff(x, y) * covariance
-    + m_hat.diff(y, y) * C.variance / 2
-)
-pk.Chain((m_hat + curvature).subs(centre), given=setting_m).eq(
-    mean_expectation, "collect terms", using=C
-)
+AA = X.variance / (n * gamma) ** 2  # the expectation of A²
+AB = covariance / (n**2 * gamma * delta)
+BB = C.variance / (n * delta) ** 2
+linear = AA - 2 * m * AB + m**2 * BB
+spread = pk.Chain(linear, [lemma, line_6]).eq(mean_variance, "collect terms", name=7)
+spread
+
+# %%
+mean_bias = m * (b * (1 - b) - b * delta) / (n * delta**2)
+shift = pk.Chain(m * BB - AB, [lemma, line_6]).eq(mean_bias, "collect terms", name=8)
+shift
 
 # %% [markdown]
-# These are the theorem's two formulas. The Taylor *terms* are proved. That the series may stop
-# after them is not: it needs $Y$ to stay far from 0. Unequal values lower $\operatorname{Var} X$
-# slightly, which we state without proof. That is why the theorem has $\lesssim$.
+# The Taylor *terms* are proved. That the series may stop after them is not: it needs $Y$ to stay
+# far from 0. That is why the simulation disagreed for cardiac arrest.
 #
 # ### Algorithm 4 as two equations
 #
 # Algorithm 4 is usually written with $\hat n_1$ and $\hat n_2$ as the solution of this system:
 #
 # $$
-# \begin{pmatrix} ap - b/2 & a(1-p) - b/2 \\ a(1-p) - b/2 & ap - b/2 \end{pmatrix}
-# \begin{pmatrix} \hat n_1 \\ \hat n_2 \end{pmatrix}
-# = \begin{pmatrix} n_1 - nb/2 \\ n_2 - nb/2 \end{pmatrix}.
+# \begin{aligned}
+# \alpha\,\hat n_1 + \beta\,\hat n_2 &= n_1 - nb/2 \\
+# \beta\,\hat n_1 + \alpha\,\hat n_2 &= n_2 - nb/2
+# \end{aligned}
 # $$
 #
-# Each entry is a sampler's probability of showing a sign, minus any other user's. Add the two
-# equations, and $\hat n_1 + \hat n_2$ is multiplied by the sum of a row. Subtract them, and
-# $\hat n_1 - \hat n_2$ is multiplied by the difference. These are the baseline's two divisors, so
-# the system agrees with our definition.
+# A sampler is $\alpha = ap - b/2$ more likely than another user to show its own sign, and
+# $\beta = a(1-p) - b/2$ more likely to show the opposite one. Add the two equations, and
+# $\hat n_1 + \hat n_2$ is multiplied by $\alpha + \beta$. Subtract them, and $\hat n_1 - \hat n_2$
+# is multiplied by $\alpha - \beta$. These are the baseline's two divisors, so the system agrees
+# with our definition.
 
 # %%
-same, opposite = (sampler[y].subs(v, 1) - other[y] for y in (1, -1))
+alpha, beta = a * p - b / 2, a * (1 - p) - b / 2
 display(
-    pk.Chain(same + opposite).eq(a - b, "the divisor for the number of samplers"),
-    pk.Chain(same - opposite).eq(a * (2 * p - 1), "the divisor for their signs"),
+    pk.Chain(alpha + beta).eq(a - b, "the divisor for the samplers"),
+    pk.Chain(alpha - beta).eq(a * (2 * p - 1), "the divisor for their signs"),
 )
 
 # %% [markdown]

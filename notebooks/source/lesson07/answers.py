@@ -90,8 +90,8 @@ ANSWERS = {
         right=[pk.PCKVGRR(1.5, 10, 5), pk.PCKVGRR(1.5, 10, 7), pk.PCKVGRR(1.4, 10, 6, "tight")],
         wrong=[
             (pk.PCKVGRR(1.5, 10, 2), "bias"),
-            (pk.PCKVGRR(1.5, 10, 10), "noise"),
-            (pk.PCKVUE(1.5, 10, 6), "noise"),
+            (pk.PCKVGRR(1.5, 10, 10), "variance"),
+            (pk.PCKVUE(1.5, 10, 6), "variance"),
             (pk.PCKVGRR(2, 10, 6), "over the budget"),
             (6, "Give a pk.PCKVUE"),
             (Boastful.from_split(5, 5, 10, 6), "Give a pk.PCKVUE"),

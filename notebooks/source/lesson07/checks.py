@@ -136,6 +136,8 @@ def survey_on_a_budget(design: Any) -> str:
     key = predicted.frequency_mse.argmax()
     error = np.sqrt(predicted.frequency_mse[key])
     mostly_bias = predicted.frequency_bias[key] ** 2 > predicted.frequency_variance[key]
-    cause = f"Most of it is {'bias from sets longer than the padding' if mostly_bias else 'noise'}."
+    cause = (
+        f"Most of it is {'bias from sets longer than the padding' if mostly_bias else 'variance'}."
+    )
     at_most(error, target, f"The error for {data.keys[key]} is {{}}, above {target}. {cause}")
     return f"It spends ε = {design.epsilon:.3g}, and its largest error is {error:.4f}."

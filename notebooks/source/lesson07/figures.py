@@ -55,7 +55,7 @@ def estimates_against_truth(shares: Axes, ages: Axes, /, padding: int = 2) -> Dr
         return (
             f"For {data.keys[key]}, the frequency is {data.frequency[key]:.3f} and is "
             f"estimated as {found.frequency[key]:.3f} (the baseline's bias is "
-            f"{predicted.frequency_bias[key]:z.4f} and its standard deviation "
+            f"{predicted.frequency_bias[key]:z.4f} and its standard error "
             f"{np.sqrt(predicted.frequency_variance[key]):.4f}). The mean age is "
             f"{true_ages[key]:.1f} and is estimated as {found_ages[key]:.1f}."
         )
@@ -66,7 +66,7 @@ def estimates_against_truth(shares: Axes, ages: Axes, /, padding: int = 2) -> Dr
 @explorer(sharey=True)
 def bias_and_variance(ue: Axes, grr: Axes, /) -> Draw:
     """Frequency error against padding for both mechanisms. The bias falls as the padding grows, the
-    noise mostly rises, and their total is least in between.
+    standard error mostly rises, and their total is least in between.
     """
     study = datasets.diagnoses()  # its values do not matter here, and without them groups are few
     data = replace(study, pair_values=0 * study.pair_values).grouped
@@ -88,10 +88,10 @@ def bias_and_variance(ue: Axes, grr: Axes, /) -> Draw:
         words = []
         for name, ax in axes.items():
             errors = [MECHANISMS[name](epsilon, data.d, each).predict(data) for each in paddings]
-            noise = np.sqrt([error.frequency_variance.mean() * data.n / n for error in errors])
-            total = np.hypot(bias, noise)
+            spread = np.sqrt([error.frequency_variance.mean() * data.n / n for error in errors])
+            total = np.hypot(bias, spread)
             best = total.argmin()
-            ax.plot(paddings, noise, **style.look("reference", label="standard deviation"))
+            ax.plot(paddings, spread, **style.look("reference", label="standard error"))
             ax.plot(paddings, total, **style.look(name, label=f"{name} total", markersize=4))
             ax.plot(paddings[best], total[best], "ko", markersize=13, mfc="none", label="best")
             words.append(f"{name} is best at ℓ = {paddings[best]}, with error {total[best]:.4f}.")
@@ -112,7 +112,7 @@ def spread_against_theory(
     quoted: Floats,
     taylor: Floats,
 ) -> None:
-    """Simulated and predicted standard deviations of each diagnosis's estimated frequency and mean
+    """Simulated and predicted standard errors of each diagnosis's estimated frequency and mean
     age. The frequency formula as commonly quoted falls short of the simulation.
     """
     rows, years = _rows(shares, data), np.ptp(data.value_range) / 2
@@ -122,11 +122,11 @@ def spread_against_theory(
     shares.plot(np.std([run.frequency for run in runs], axis=0), rows, **seen)
     shares.plot(np.sqrt(exact), rows, **theory)
     shares.plot(np.sqrt(quoted), rows, **style.points("mistake", label="as commonly quoted"))
-    shares.set(xlim=(0, None), xlabel="standard deviation of the frequency")
+    shares.set(xlim=(0, None), xlabel="standard error of the frequency")
     shares.locator_params(axis="x", nbins=5)
     ages.plot(years * np.std([run.mean for run in runs], axis=0), rows, **seen)
     ages.plot(years * np.sqrt(taylor), rows, **theory)
-    ages.set(xscale="log", xlabel="standard deviation of the mean (years)")
+    ages.set(xscale="log", xlabel="standard error of the mean (years)")
     ages.xaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
 
 
