@@ -22,9 +22,10 @@ from pckv_lib.classroom.course import passed, sources
 _PICTURE = re.compile(r'\]\(attachment:([\w-]+\.png)\s+"([^"]*)"\)')
 _DRAW = """\
 from IPython.display import display_png as _display_png
-if not hasattr(_, "still"):
+_shown = get_ipython().displayhook._  # not _ itself, which a lesson's own loop may have taken
+if not hasattr(_shown, "still"):
     raise ValueError("a picture in a text cell must follow the cell that shows its explorer")
-_display_png(_.still({}), raw=True)"""
+_display_png(_shown.still({}), raw=True)"""
 
 
 def targets(source: Path, folder: Path, within: str = "") -> dict[Path, NotebookNode]:
