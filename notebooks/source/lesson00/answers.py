@@ -47,6 +47,7 @@ def careless(when, leak):
 ANSWERS = {
     "0.1": Answers(
         right=[
+            lying_with(lambda answer: 1 - answer),
             flipping(lambda eps: 1 / (1 + np.exp(eps))),
             lambda answer, size, eps, rng: pk.GRR(eps, 2).perturb([answer] * size, rng) == 1,
             lambda answer, size, eps, rng: [
@@ -54,6 +55,8 @@ ANSWERS = {
             ],
         ],
         wrong=[
+            (lying_with(lambda answer: not answer), "infinite ε.* Its type gives it away"),
+            (lying_with(lambda answer: 1.0 - answer), r"the report [01]\S* has.* Its type"),
             (bare_above_three(lambda rng, size: np.random.rand(size)), "outside `rng`"),  # noqa: NPY002
             (bare_above_three(lambda rng, size: rng.beta(1, 1, size)), "its budget is 4"),
             (lambda answer, size, eps, rng: [answer] * size + 1, "raised TypeError.* at `.*size"),
