@@ -14,7 +14,7 @@ from functools import cache
 import pytest
 
 import pckv_lib as pk
-from pckv_lib.classroom.course import folders, sources
+from pckv_lib.classroom.course import folders, passed, sources
 from pckv_lib.classroom.exercises import checking
 from pckv_lib.classroom.exercises.history import names_in
 from tests.lessons.answering import Several
@@ -46,7 +46,7 @@ def stored_feedback(lesson, folder):
     return {
         label: cell.outputs[-1]["data"]["text/plain"]
         for cell in notebook.cells
-        if (label := sources.checked_label(cell))
+        if (label := passed.checked_label(cell))
     }
 
 

@@ -553,8 +553,7 @@ pk.check("10.3", never_negative)
 # count of 0, and $1 - e^{-\varepsilon}/2$ for a count of 1. At the output 0 the ratio becomes
 # $e^\varepsilon (2 - e^{-\varepsilon}) = 2e^\varepsilon - 1$, a cost of 1.49 at ε = 1. Far from 0
 # hardly anything is redrawn, so an audit of 100 and 101 finds nothing: always try the edge cases.
-# Raising negative answers to 0 uses only the noisy answer, and is free. The verifier cannot read
-# `np.maximum` of Laplace noise, so this exercise's check uses samples alone.
+# Raising negative answers to 0 uses only the noisy answer, and is free.
 
 # %% [markdown] tags=["exercise"]
 # ### Exercise 10.4 (find the mistake): Produce the witness

@@ -65,7 +65,6 @@ ANSWERS = {
         ],
     ),
     "10.3": Answers(
-        sampled=True,  # the verifier cannot read clamped noise
         right=[
             geometric,
             lambda count, size, epsilon, rng: abs(rng.laplace(count, 1 / epsilon, size)),
