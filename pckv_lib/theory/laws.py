@@ -11,7 +11,7 @@ import numpy as np
 import sympy as sp
 
 from pckv_lib.theory.engine import typeset
-from pckv_lib.theory.engine.tracing.assumptions import Refusal, Setting, in_powers
+from pckv_lib.theory.engine.tracing.assumptions import Refusal, Setting, simplest
 from pckv_lib.theory.engine.tracing.outcomes import (
     Continuous,
     Noisy,
@@ -179,8 +179,7 @@ def _has_noise(entry: Any) -> bool:
 
 
 def _simplest(expr: sp.Expr) -> sp.Expr:
-    [plain], back = in_powers([expr])
-    return _factored(plain).xreplace(back)
+    return simplest(expr, _factored)
 
 
 @contextmanager

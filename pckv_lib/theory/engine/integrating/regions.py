@@ -136,18 +136,19 @@ class Region(NamedTuple):
     def is_sliver(self) -> bool:
         """Whether it is only as wide, and as likely, as a gap that rounded floats can leave."""
         setting, size = self.densities.integrator.setting, len(self.tower.bounds)
-        for j in (j for j, bounds in enumerate(self.tower.bounds) if all(bounds)):
-            ends = ([share if i == j else sp.S.Half for i in range(size)] for share in (0, 1))
-            (low, p, _), (high, more, _) = map(self.at, ends)
+        budgets = [setting.at] if setting.at else [setting.probe, sp.Rational(53, 7)]
 
-            def thin(budget: sp.Expr) -> bool:
-                values = (high[j] - low[j], high[j], p + more)  # noqa: B023
-                width, place, density = (abs(setting.value(x, budget)) for x in values)
-                return width <= 1e-14 * max(place, setting.largest) and width * density < 1e-13
+        def thin(j: int, budget: sp.Expr) -> bool:
+            values = [setting.value(x, budget) for x in self.densities.parameters]
+            ends = [[end if i == j else sp.S.Half for i in range(size)] for end in (0, 1)]
+            low, high = (self.tower.point(values, map(float, x))[j - size] for x in ends)
+            unit = setting.value(self.densities.units[j], budget)
+            if (width := abs(high - low) * unit) > 1e-14 * max(abs(high) * unit, setting.largest):
+                return False
+            return all(width * setting.value(self.at(x)[1], budget) < 1e-13 for x in ends)
 
-            if all(map(thin, [setting.at] if setting.at else [setting.probe, sp.Rational(53, 7)])):
-                return True
-        return False
+        bounded = (j for j, bounds in enumerate(self.tower.bounds) if all(bounds))
+        return any(all(thin(j, budget) for budget in budgets) for j in bounded)
 
     def peak(self, budget: sp.Expr, zooms: int = 0) -> tuple[float, list[float]]:
         """The largest ln(f/g) that a search in floats finds, and the shares that give it."""

@@ -15,7 +15,7 @@ from sympy import QQ
 from pckv_lib.theory.engine.integrating import sums
 from pckv_lib.theory.engine.integrating.cells import EVERYWHERE, Cell, Pieces, Space, negated
 from pckv_lib.theory.engine.integrating.sums import Row, Sum, reduced
-from pckv_lib.theory.engine.tracing.assumptions import Setting
+from pckv_lib.theory.engine.tracing.assumptions import Setting, simplest
 from pckv_lib.theory.symbols import epsilon
 
 MAX_TERMS = 20_000  # in one integral, at any stage
@@ -235,11 +235,17 @@ class Integrator:
         at = (*parameters, *(y / unit for y, unit in zip(point, units, strict=True)))
         total = sp.S.Zero
         for cell, f in self.density(system, found, parameters).items():
-            # A boundary belongs to the cell above it, so that it is counted once.
-            sides = [(self.form(row, at), next(filter(None, row[::-1]))) for row in cell]
-            inside = sp.And(*(gap >= 0 if last > 0 else gap > 0 for gap, last in sides))
+            inside = sp.And(*(self._side(row, at, point, units) for row in cell))
             total += sp.Piecewise((sums.expression(f, at), inside), (0, True))
         return total / sp.Mul(*found.scales, *units)
+
+    def _side(self, row: Row, at: tuple, point: Sequence[Any], units: Parameters) -> Any:
+        """row > 0, solved for its last entry. A boundary counts once, with the cell above it."""
+        last = max(i for i, n in enumerate(row) if n)
+        if (j := last - len(row) + len(point)) < 0:
+            return self.form(row, at) > 0
+        bound = simplest(-self.form(row[:last], at[:last]) * units[j] / row[last])
+        return point[j] >= bound if row[last] > 0 else point[j] < bound
 
 
 @cache

@@ -134,6 +134,8 @@ class Setting:
                 return False
         if self.at is not None or expr.is_number:
             return self._sign(self.fixed(expr)) >= strictly
+        if self._by_factors(expr, strictly):
+            return True
         try:
             prove(sp.Rel(expr, 0, ">" if strictly else ">=", evaluate=False), self.given)
         except ProofError as error:
@@ -141,6 +143,25 @@ class Setting:
                 raise
             return False
         return True
+
+    def _by_factors(self, expr: sp.Expr, strictly: bool) -> bool:
+        """The prover is slow on a sum of fractions in e^ε, and quick on each of its factors."""
+        if not expr.has(sp.exp) or expr.free_symbols == {epsilon}:
+            return False
+        [plain], back = in_powers([expr])
+        number, factors = sp.factor(plain).as_coeff_mul()
+        sign = sp.sign(number)
+        if len(factors) == 1 and factors[0].is_Add:
+            return False
+        for base, power in (factor.as_base_exp() for factor in factors):
+            base, strict = base.xreplace(back), strictly or bool(power.is_negative)
+            if base == expr or not power.is_Integer:
+                return False
+            if not self.always(base, strict):
+                if not self.always(-base, strict):
+                    return False
+                sign *= (-1) ** power
+        return bool(sign >= int(strictly))
 
     def _holds(self, f: Sum, strictly: bool = False) -> bool:
         if not f:
@@ -218,5 +239,10 @@ def in_powers(exprs: list[sp.Expr]) -> tuple[list[sp.Expr], dict[sp.Expr, sp.Exp
 
 def cancelled(expr: sp.Expr) -> sp.Expr:
     """A ratio in its lowest terms."""
+    return sp.powsimp(simplest(expr, sp.cancel))
+
+
+def simplest(expr: sp.Expr, tidy: Callable[[sp.Expr], sp.Expr] = sp.factor) -> sp.Expr:
+    """Factored, with e^(ε/2) and e^ε seen as powers of one thing."""
     [plain], back = in_powers([expr])
-    return sp.powsimp(sp.cancel(plain).xreplace(back))
+    return tidy(plain).xreplace(back)

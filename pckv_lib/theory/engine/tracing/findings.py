@@ -152,13 +152,13 @@ class Findings:
 
     def _inside(self, pair: Pair, region: Region, budgets: list[sp.Expr]) -> Iterator[Leak]:
         for budget in budgets:
+            for ratio in corners(pair, region, any_shape=True) or ():
+                yield from self._exceeding(ratio, [budget])
             loss, shares = self._peak(region, budget, zooms=2)
             if loss > budget:
                 yield from self._confirmed(
                     pair, [region.at(list(map(sp.Rational, shares)))], budget
                 )
-            for ratio in corners(pair, region, any_shape=True) or ():
-                yield from self._exceeding(ratio, [budget])
 
     def _confirmed(self, pair: Pair, samples: Any, budget: sp.Expr) -> Iterator[Leak]:
         """Whatever found it, a witness is checked in exact arithmetic at one report."""
@@ -208,5 +208,11 @@ class Findings:
         bounds = [cancelled(ratio.p / ratio.q) for ratio in kept] or [ONE]
         if not all(any(map(region.within, bounds)) for _, region in self._regions):
             return None
-        costs = [sp.expand_log(sp.log(bound)) for bound in bounds]
+        costs = list(map(self._logarithm, bounds))
         return costs[0] if len(costs) == 1 else sp.Max(*costs, evaluate=False)
+
+    def _logarithm(self, ratio: sp.Expr) -> sp.Expr:
+        top, bottom = sp.fraction(ratio)
+        if self._setting.quotient(bottom) and self._setting.always(bottom, True):
+            return sp.expand_log(sp.log(top) - sp.log(bottom))
+        return sp.expand_log(sp.log(ratio))

@@ -88,6 +88,8 @@ def _ufunc(_: Any, ufunc: Any, method: str, *inputs: Any, out: Any = (), **optio
     plain = [_unwrapped(x) for x in inputs]
     if ufunc in (np.isfinite, np.isinf, np.isnan):
         plain = [np.vectorize(_if_special, otypes=[float])(plain[0])]
+    if ufunc.nin == 1 and hasattr(Real, ufunc.__name__) and _holds_reals(inputs):
+        return _by_method(ufunc, plain[0], *out)
     if out:
         getattr(ufunc, method)(*plain, out=tuple(map(_unwrapped, out)), **options)
         return out[0]
@@ -95,6 +97,16 @@ def _ufunc(_: Any, ufunc: Any, method: str, *inputs: Any, out: Any = (), **optio
     if type(result) is Real:
         return Real(result.setting, result.offset, result.terms, True, result.zeros)
     return wrapped(result)
+
+
+def _by_method(ufunc: Any, values: Any, out: Any = None) -> Any:
+    """numpy would ask every entry for the method, which a plain number among them lacks."""
+
+    def one(x: Any) -> Any:
+        return getattr(x, ufunc.__name__)() if type(x) is Real else ufunc(x)
+
+    result = wrapped(np.frompyfunc(one, 1, 1)(values, out=_unwrapped(out)))
+    return result if out is None else out
 
 
 def _holds_reals(inputs: tuple) -> bool:
@@ -144,7 +156,10 @@ class Real(CantSympify):
 
     def needs_a_value(self, *_: Any) -> NoReturn:
         if self.terms:
-            self.setting.refuse("a draw may be added, scaled and compared, but not made a float")
+            self.setting.refuse(
+                "a draw may be added, scaled and compared, but not made a float",
+                fix="Leave out `float(...)`, and keep it in a list, not in an array of floats.",
+            )
         fix = "If this is `math.exp` or the like, use numpy's `np.exp`."
         self.setting.refuse(f"{self.offset} is needed as a plain number", symbolic=True, fix=fix)
 

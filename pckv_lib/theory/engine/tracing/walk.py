@@ -25,7 +25,7 @@ from pckv_lib.theory.symbols import epsilon
 
 MAX_PATHS = 250_000
 LINES_IN_A_PATH = 500  # a longer path counts as several
-TRIAL = 300  # after this many paths, the rest are forecast
+TRIAL = 300  # after this many paths the rest are forecast, and after ten times as many, closely
 KEPT_PATHS = 60  # over all calls, for the comparison with floats; but at least two of each call
 FLOAT_BUDGETS = (0.01, 1.3, 12.0, 100.0)  # at which that is made
 NEGLIGIBLE = 1.2345e-7  # a chance that floats may get wrong, or lose
@@ -149,9 +149,10 @@ class Tables:
             for taken, options in reversed(path.script):
                 done = (taken + done) / options
             share = (call + done) / len(self._calls)
-            if work > MAX_PATHS * share:
+            sure = work > 10 * TRIAL
+            if work > MAX_PATHS * share * (1 if sure else 100):
                 self.setting.refuse(f"there look to be more than {MAX_PATHS:,} paths")
-            progress.reached(share, work / share)
+            progress.reached(share, sure * work / share)
 
     def _added(self, found: list[Found]) -> list[dict[Outcome, Any]]:
         """sympy's expressions are far too slow to add up, so this is done in a field."""
