@@ -60,14 +60,13 @@ def index_names(app: Any, page: nodes.document) -> None:
     """
     if app.env.docname.endswith("revision"):  # it repeats the lessons
         return
-    names = [(name, page.next_node(nodes.section)) for name in _other_names(app)]
+    names = [(name, "") for name in _other_names(app)]
     for number, quote in enumerate(page.findall(nodes.block_quote), 1):
         if label := quote.next_node(nodes.strong):
             quote["ids"].append(f"statement-{number}")
-            names.append((label.astext(), quote))
-    for name, place in names:
-        entry = ("single", name.replace(";", ","), place["ids"][0], "main", None)
-        place.append(addnodes.index(entries=[entry]))
+            names.append((label.astext(), quote["ids"][-1]))
+    entries = [("single", name.replace(";", ","), anchor, "main", None) for name, anchor in names]
+    page.append(addnodes.index(entries=entries))
 
 
 def _other_names(app: Any) -> list[str]:

@@ -5,6 +5,7 @@ The first build fetches MathJax and reveal.js with npm. Later builds, and the si
 
 import argparse
 import multiprocessing
+import os
 import shutil
 import sys
 from collections.abc import Collection, Mapping
@@ -22,6 +23,7 @@ def draw(
     lessons: Mapping[str, nbformat.NotebookNode], full: Collection[str], jobs: int | None
 ) -> dict[str, dict[int, flipbook.Flipbook]]:
     """Each lesson's flipbooks. Each is drawn in a new process, whose imports are its inputs."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin
     method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
     multiprocessing.set_forkserver_preload(["__main__", "pandas", "scipy.stats", "sympy"])
     context = multiprocessing.get_context(method)

@@ -186,7 +186,7 @@ def test_frames_are_redrawn_when_a_file_that_drew_them_changes(tmp_path, monkeyp
 def test_a_lessons_inputs_are_its_own_figures_and_the_library_that_it_loads():
     code = (
         "from scripts import build_site; from scripts.website import inputs\n"
-        "from pckv_lib.classroom.figures import lesson03\n"
+        "from pckv_lib.classroom.figures import lesson03; lesson03.channel\n"
         "print(*inputs.loaded())"
     )
     files = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()

@@ -31,7 +31,7 @@
     const lines = [];
     for (let at = 0; at < cells.length; at += 2) {
       const [left, right = ""] = cells.slice(at, at + 2);
-      const indent = at ? "\\qquad" : !left && RELATION.test(right) ? "\\quad" : "";
+      const indent = at ? "\\qquad" : !left && RELATION.test(right) && !right.startsWith("\\quad") ? "\\quad" : "";
       if (lines.length && /^(\\text\{)?\(\w+\)\}?$/.test(left + right)) lines.push(`${lines.pop()} \\quad ${left}${right}`); // only a number
       else if (left || right) lines.push(`& ${indent} ${grouped(`${left} ${right}`)}`);
     }

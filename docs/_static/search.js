@@ -46,7 +46,7 @@
   }
 
   const { _parseQuery: parse, _performSearch: perform } = Search;
-  Search._parseQuery = (query) => parse(query.replace(/[a-z]+/gi, respelt));
+  Search._parseQuery = (query) => parse(query.replace(/[a-z]{5,}/gi, respelt));
   Search._performSearch = (query, terms, ...others) => {
     let results = perform(query, terms, ...others);
     if (!results.length) {

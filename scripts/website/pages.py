@@ -15,9 +15,12 @@ import pckv_lib as pk
 from pckv_lib.classroom.course import catalogues, paragraphs
 from pckv_lib.classroom.course.catalogues import LANGUAGES
 from pckv_lib.classroom.course.sources import tags
-from pckv_lib.classroom.reopening import VIEW
+from pckv_lib.classroom.reopening import STEP
 from scripts.website import DOCS, ROOT, binder, player, revision, slides
 from scripts.website.flipbook import Flipbook
+
+# What is stored as the text of a form, of lesson 9's upload and of a plain ipywidgets box.
+_WIDGET = re.compile(rf"{STEP}|^Upload: |^\w+\(children=")
 
 
 def stage(
@@ -108,9 +111,9 @@ def other_names(name: str, english: NotebookNode) -> list[str]:
 
 
 def headings(markdown: str) -> str:
-    """A text's headings alone."""
+    """A text's headings alone, with the labels of its definitions and theorems."""
     prose = re.sub(r"^```.*?^```", "", markdown, flags=re.M | re.S)
-    return "\n\n".join(re.findall(r"^#+ .*", prose, re.M)) + "\n"
+    return "\n\n".join(re.findall(r"^#+ .*|^> \*\*.*?\*\*", prose, re.M)) + "\n"
 
 
 def outline(lesson: NotebookNode) -> NotebookNode:
@@ -183,7 +186,7 @@ def lesson_page(lesson: NotebookNode, books: Mapping[int, Flipbook], language: s
             data = output.get("data", {})
             if position in books and output.output_type == "execute_result":
                 output.data = {"text/html": player.explorer(books[position], root)}
-            elif VIEW in data:
+            elif _WIDGET.search(data.get("text/plain", "")):
                 output.data = {"text/html": _needs_a_kernel(cell.source, language)}
             elif png := data.get("image/png"):
                 alt = output.metadata.get("image/png", {}).get("alt", "")

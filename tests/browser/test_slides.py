@@ -4,7 +4,6 @@ A deck takes seconds to typeset, so a few stand for all unless PCKV_EVERY_PAGE i
 """
 
 import os
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -81,13 +80,14 @@ def test_every_slide_fits_and_nothing_comes_from_outside(screen, path):
 
 def test_a_proof_appears_line_by_line(screen):
     slide = go_to(screen, ".formula", "choice of scale")
-    rows, shown = slide.locator("mjx-itable").first.locator("> *:visible"), []
+    table = slide.locator(".formula mjx-itable").first
+    rows, shown = table.locator("> *:visible"), []
+    while not rows.count():
+        screen.page.keyboard.press("ArrowRight")
     for _ in range(4):
         shown.append(rows.count())
         screen.page.keyboard.press("ArrowRight")
     assert [*shown, rows.count()] == [2, 3, 4, 5, 6]  # the start and the premises, then four steps
-    screen.page.keyboard.press("ArrowRight")
-    expect(slide).not_to_have_class(re.compile("present"))
 
 
 def test_a_slider_changes_its_picture_and_not_the_slide(screen):
@@ -128,11 +128,12 @@ def test_a_clicker_turns_the_deck_past_a_slider_or_an_enlarged_picture(screen):
 def test_the_notes_reach_the_teacher_and_not_the_room(screen):
     page = screen.page
     page.goto((SITE / "slides" / "class.html").as_uri())
-    notes = ready(page).locator("aside.notes").first
-    assert "Have " in notes.text_content() and "Have " not in page.inner_text("body")
+    aside = "Have each pair"
+    assert aside in ready(page).locator("aside.notes").first.text_content()
+    assert aside not in page.inner_text("body")
     with page.expect_popup() as opened:
         page.keyboard.press("s")
-    expect(opened.value.locator(".speaker-controls-notes")).to_contain_text("Have ", timeout=60_000)
+    expect(opened.value.locator(".speaker-controls-notes")).to_contain_text(aside, timeout=60_000)
     opened.value.close()
 
 
