@@ -25,7 +25,7 @@ def draw(
     """Each lesson's flipbooks. Each is drawn in a new process, whose imports are its inputs."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin
     method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
-    multiprocessing.set_forkserver_preload(["__main__", "pandas", "scipy.stats", "sympy"])
+    multiprocessing.set_forkserver_preload([flipbook.__name__, "pandas", "scipy.stats", "sympy"])
     context = multiprocessing.get_context(method)
     with ProcessPoolExecutor(jobs, context, max_tasks_per_child=1) as pool:
         stores = [flipbook.CACHE / name for name in lessons]
