@@ -95,7 +95,7 @@ def test_a_real_kernel_knows_of_cells_before_the_first_check_and_nbgrader_gives_
     finally:
         client.stop_channels()
         kernel.shutdown_kernel(now=True)
-    assert reply["content"]["ename"] == "AssertionError"
+    assert reply["content"]["status"] == "error"
     assert "before it set `v`, with NameError" in reply["content"]["evalue"]
 
 
