@@ -185,9 +185,15 @@ def _require_same_spread(what: str, yours: Any, right: Any) -> None:
 
 def _require_same_cost(answer: Report, model: Report, inputs: list, neighbours: Neighbours) -> None:
     """A little too much noise hides in a sample, but leaves some of the budget unspent."""
+    budget = BUDGETS[0]
+
+    def cost(report: Report) -> float:
+        with suppress(Undecided):  # one formula for every ε is often found sooner than a number
+            return verify(report, inputs, None, neighbours).cost(budget)
+        return verify(report, inputs, budget, neighbours).cost()
+
     with suppress(Undecided):
-        budget = BUDGETS[0]
-        right, yours = (verify(f, inputs, budget, neighbours).cost() for f in (model, answer))
+        right, yours = cost(model), cost(answer)
         if yours < right * (1 - 1e-6):
             raise Wrong(
                 f"It is private, but noisier than it need be: with a budget of {budget:g} it "
