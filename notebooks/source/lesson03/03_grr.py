@@ -13,11 +13,13 @@
 # - say what changes when trust moves from a central curator to each user's own device;
 # - build generalised randomized response (GRR), and prove its guarantee from its code;
 # - derive its unbiased estimator and that estimator's variance;
-# - work out how many more users local privacy needs than central privacy.
+# - work out how many more users local privacy needs than central privacy;
+# - make an explorer of your own, with matplotlib and ipywidgets.
 
 # %% tags=["setup"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 import pckv_lib as pk
 from pckv_lib.classroom.figures import lesson03 as figures
@@ -32,7 +34,7 @@ from pckv_lib.theory.symbols import d, epsilon, f, n, p, q
 # device. What they send is a **report**. Whoever receives it is a **collector**, and needs no
 # trust. The coin survey of lesson 0 worked this way.
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["definition", "fragment"]
 # > **Definition (local differential privacy, for discrete outputs).** A mechanism $M$ turns one
 # > user's value into one of a finite or countable set of reports. It is $\varepsilon$-LDP if, for
 # > any two values $x, x'$ and any report $y$,
@@ -61,11 +63,12 @@ print(f"{len(values):,} workers, of whom {truth[5]:.1%} have {levels[5]} years")
 # %% [markdown]
 # We know `truth` only because this is a simulation. We will use it to check the collector's work.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # ## The channel
 #
-# > **Definition (generalised randomized response).** Report the true value with probability $p$.
-# > Otherwise report one of the **other** $d - 1$ values, each with probability $q$, where $q < p$.
+# > **Definition (generalised randomized response, GRR).** A user holds one of $d$ values. They
+# > report the true value with probability $p$. Otherwise they report one of the **other** $d - 1$
+# > values, each with probability $q$, where $q < p$.
 
 # %% [markdown] tags=["fragment"]
 # The **channel matrix** has a row for each value $x$, a column for each report $y$, and the entries
@@ -73,27 +76,42 @@ print(f"{len(values):,} workers, of whom {truth[5]:.1%} have {levels[5]} years")
 # $e^\varepsilon$ times another in its column.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** Keep $\varepsilon = 1$ and go from 2 possible answers to 8. Does a user tell the
-# truth more often, less often, or just as often?
+# **Predict.** With $\varepsilon = 1$ and 4 possible answers, a user tells the truth with
+# probability 0.475. Keep $\varepsilon$, and go to 8 answers. Does a user tell the truth more often,
+# less often, or just as often?
 
 # %% tags=["fragment"]
-figures.channel(d=2)
+figures.channel(d=4)
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# Less often: $p$ falls from 0.731 to 0.280, while $p/q$ stays at 2.72. The budget fixes how much
-# likelier the truth is than *each* lie, and more lies share the row. Already at $d = 4$, most
-# reports are false.
+# Less often: $p$ falls from 0.475 to 0.280, while $p/q$ stays at 2.72. The budget fixes how much
+# likelier the truth is than *each* lie, and more lies share the row.
 #
-# Now move $\varepsilon$. At 0.1 the rows are nearly equal, so a report says almost nothing about
-# its sender. At 6 the matrix is nearly diagonal, and a report is almost always true.
+# ![With 8 answers, the truth has probability 0.280.](attachment:answer.png "d=8")
 #
 # </details>
+
+# %% [markdown]
+# Now move $\varepsilon$. At 0.1 the rows are nearly equal, so a report says almost nothing about
+# its sender. At 6 the matrix is nearly diagonal, and a report is almost always true.
 
 # %% [markdown] tags=["slide"]
 # ## Building it
 #
+# A row holds one $p$ and $d - 1$ copies of $q$, and adds up to 1. We want as much truth as the
+# budget allows, so we set $p = e^\varepsilon q$. With $d = 4$ and $e^\varepsilon = 3$, that says
+# $3q + 3q = 1$. So $q = 1/6$ and $p = 1/2$. In general, $e^\varepsilon q + (d - 1)q = 1$, which
+# gives
+#
+# $$
+# p = \frac{e^\varepsilon}{e^\varepsilon + d - 1},\qquad q = \frac{1}{e^\varepsilon + d - 1}.
+# $$
+#
+# With $d = 2$, this is the randomized response of lesson 0.
+
+# %% [markdown] tags=["slide"]
 # This is the library's own function. To choose a lie, think of the $d$ values on a circle. Moving
 # forward by 1 to $d - 1$ steps reaches each other value once, and never the true one.
 
@@ -101,95 +119,88 @@ figures.channel(d=2)
 from pckv_lib.mechanisms.grr import grr
 
 # %% [markdown] tags=["slide"]
-# `pk.law` follows every path through a function, and gives the exact probability of each output.
-# Here the user holds 0, $d = 4$, and $\varepsilon$ is a symbol.
+# `pk.law` follows every path through `grr`, and gives the exact probability of each report. For
+# $d = 4$ and a user who holds 0, that is the first row of the channel matrix.
 
 # %% tags=["fragment"]
-law = pk.law(grr, 0, epsilon, 4)
-law
+pk.law(grr, 0, epsilon, 4)
 
-# %% [markdown]
-# That is the first row of the channel matrix. Reading one law for each value gives all of it.
-
-
-# %%
-def channel(size):
-    laws = [pk.law(grr, x, epsilon, size) for x in range(size)]
-    reports = sorted(set().union(*laws))
-    return sp.Matrix([[row.get(y, 0) for y in reports] for row in laws])
-
-
-channel(4)
-
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # ## Proving it private
 #
-# > **Theorem (GRR is private).** With $p = e^\varepsilon/(e^\varepsilon + d - 1)$ and
-# > $q = 1/(e^\varepsilon + d - 1)$, GRR is $\varepsilon$-LDP.
-#
-# Start with $d = 4$. Write $P = \Pr[M(x) = y]$ and $Q = \Pr[M(x') = y]$. We need only one fact:
-# each is an entry of the code's matrix. The sign $\vee$ means "or".
+# > **Theorem (GRR is private).** Let there be $d \ge 2$ values. GRR with
+# > $p = e^\varepsilon/(e^\varepsilon + d - 1)$ and $q = 1/(e^\varepsilon + d - 1)$ is
+# > $\varepsilon$-LDP, and no smaller budget holds.
 
-# %% tags=["fragment"]
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Every report has probability $p$ or $q$. So the ratio of two such probabilities is at
+# most $p/q = e^\varepsilon$.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Take any values $x, x'$ and any report $y$. Write $P = \Pr[M(x) = y]$ and
+# $Q = \Pr[M(x') = y]$. A report is either the truth or one particular lie. So $P$ is $p$ or $q$,
+# and so is $Q$. Call this fact (1). Since $q < p$,
+#
+# $$
+# \begin{aligned}
+# P &\le p && (2)\ \text{the larger entry} \\
+# &= e^\varepsilon q && (3)\ \text{choice of the entries} \\
+# &\le e^\varepsilon Q && (4)\ \text{the smaller entry}
+# \end{aligned}
+# $$
+#
+# When $y = x$ and $x' \ne x$, we have $P = p$ and $Q = q$. Every line is then an equality, so no
+# smaller budget holds. ∎
+
+# %% [markdown]
+# ### The same proof, by machine
+#
+# Fact (1) is about the code. `row` is one row of the matrix as the proof has it, and `pk.match`
+# compares it with what `pk.law` reads from `grr`. Code needs a number for $d$, so we compare every
+# row at four sizes, and show the last result. For other sizes, we rely on the formula.
+
+# %%
+chosen = [
+    sp.Eq(p, sp.exp(epsilon) / (sp.exp(epsilon) + d - 1)),
+    sp.Eq(q, 1 / (sp.exp(epsilon) + d - 1)),
+]
+
+
+def match_row(x, size):
+    code = pk.law(grr, x, epsilon, size)
+    row = {y: p if y == x else q for y in range(size)}
+    about = f"(1), grr with d = {size}, a user who holds {x}"
+    return pk.match(code, row, about, given=[chosen, sp.Eq(d, size)])
+
+
+line_1 = [match_row(x, size) for size in (2, 3, 4, 12) for x in range(size)]
+line_1[-1]
+
+# %% [markdown]
+# Lines (2) to (4) hold for every $d$ and every $\varepsilon$. The sign $\vee$ in the result means
+# "or".
+
+# %%
 P, Q = sp.symbols("P Q", nonnegative=True)
-entries = [sp.Or(*(sp.Eq(s, entry) for entry in channel(4))) for s in (P, Q)]
-(
-    pk.Chain(P, given=entries)
-    .le(law[0], "no entry is above that of the truth")
-    .le(sp.exp(epsilon) * Q, "even the smallest entry, times exp(ε), reaches it")
+entries = [sp.Or(sp.Eq(P, p), sp.Eq(P, q)), sp.Or(sp.Eq(Q, p), sp.Eq(Q, q))]
+private = (
+    pk.Chain(P, given=[entries, chosen, line_1])
+    .le(p, "the larger entry", name=2)
+    .eq(sp.exp(epsilon) * q, "choice of the entries", name=3)
+    .le(sp.exp(epsilon) * Q, "the smaller entry", name=4)
 )
+private
 
 # %% [markdown]
-# Each line was proved for every $\varepsilon$, about the function above. To see that, change
-# `d - 1` to `d - 2` in the line of `grr` that sets `p`. Run the cells from there, and the proof
-# fails. Then put it back.
-#
-# ### For every $d$
-#
-# Where does the formula for $p$ come from? A row holds one $p$ and $d - 1$ copies of $q$, and adds
-# up to 1. We want as much truth as the budget allows, so we set $p = e^\varepsilon q$. That is two
-# equations in two unknowns.
-
-# %%
-conditions = [sp.Eq(p + (d - 1) * q, 1), sp.Eq(p, sp.exp(epsilon) * q)]
-solved = sp.solve(conditions, [p, q])
-chosen = [sp.Eq(p, solved[p]), sp.Eq(q, solved[q])]
-pk.prove(sp.And(*chosen), given=conditions)
-
-# %% [markdown]
-# With $d = 2$, this is the randomized response of lesson 0.
-#
-# `pk.law` needs a number for $d$. So the proof for every $d$ rests on these formulas, which we
-# match to the code at small sizes only: $p$ on the diagonal, and $q$ everywhere else.
-
-# %%
-for size in (2, 3, 4, 5):
-    formula = (q * sp.ones(size) + (p - q) * sp.eye(size)).subs(solved).subs(d, size)
-    for read, claimed in set(zip(channel(size), formula, strict=True)):
-        pk.prove(sp.Eq(read, claimed, evaluate=False))
-    print(f"d = {size}: the code has these probabilities, for every ε")
-
-# %% [markdown] tags=["slide"]
-# For every $d$, the same argument proves the theorem from the formulas for $p$ and $q$.
-
-# %% tags=["fragment"]
-entries = [sp.Eq(s, p) | sp.Eq(s, q) for s in (P, Q)]  # | means "or"
-(
-    pk.Chain(P, given=[entries, chosen])
-    .le(p, "p is the larger entry")
-    .eq(sp.exp(epsilon) * q, "our choice of p and q")
-    .le(sp.exp(epsilon) * Q, "q is the smaller entry")
-)
-
-# %% [markdown]
-# All three steps are equalities when the report is true for $x$ and a lie for $x'$. So GRR spends
-# its whole budget.
+# **Try it.** In `grr`, change `d - 1` to `d - 2` in the line that sets `p`. Run the cells from
+# there. Which line is refused, and what happens to the chain? Then undo the change, and run them
+# again.
 #
 # ## The estimator
 #
 # Now every worker sends one report, at $\varepsilon = 1$.
 
-# %%
+# %% tags=["simulated"]
 rng = np.random.default_rng(3)
 reports = np.array([grr(value, 1.0, 12, rng) for value in values])
 raw = np.bincount(reports) / len(reports)
@@ -200,103 +211,241 @@ print(f"{raw[5]:.1%} of all reports say {levels[5]} years")
 # Four reports in five are lies. A third of the workers have 12 years of education, but only about a
 # ninth of the reports say so. Counting is not enough. However, we know exactly how people lie, so
 # we can correct for it on average.
+
+# %% [markdown] tags=["slide"]
+# Take $p = 1/2$ and $q = 1/6$, and a value that 240 of 600 users hold. We expect $240/2 = 120$
+# holders to report it, and $360/6 = 60$ others. That is 30% of the reports, for a value that 40%
+# hold.
 #
-# The checker takes one rule of probability on trust, and marks the lines that use it: for
-# independent users, the means add up, and so do the variances.
-
-# %% [markdown] tags=["slide"]
-# Pick one value. Its **frequency** $f$ is the share of the $n$ users who hold it. (In lessons 1 and
-# 2, $f$ was a query.) Let $C$ count the reports that name it. Each of the $nf$ holders adds 1 to
-# $C$ with probability $p$, the matrix's diagonal entry. Each other user does so with probability
-# $q$.
-
-# %% tags=["fragment"]
-holders = (n * f, {1: p, 0: 1 - p})
-others = (n * (1 - f), {1: q, 0: 1 - q})
-C = rules.independent_sum([holders, others], given=[q < p, p < 1, f <= 1])
-(
-    pk.Chain(C.mean / n)
-    .eq(f * p + (1 - f) * q, "holders and others", using=C)
-    .eq(q + (p - q) * f, "collect f")
-)
-
-# %% [markdown] tags=["slide"]
-# Even a value that nobody holds gets a share $q$ of the reports, on average. So subtract $q$, and
-# divide by $p - q$. The hat marks an estimate:
+# A value's **frequency** $f$ is the share of the $n$ users who hold it. Let $C$ count the reports
+# that name it. The share $C/n$ is about $q$ if nobody holds the value, and about $p$ if everybody
+# does. So subtract $q$, and divide by $p - q$:
 #
 # $$
 # \hat f = \frac{C/n - q}{p - q}.
 # $$
 #
-# It is **unbiased**, which means that its expectation is the truth.
-
-# %% tags=["fragment"]
-pk.prove(sp.Eq((C.mean / n - q) / (p - q), f), given=C)
+# The hat marks an estimate. In the example, $\hat f = (0.3 - 1/6)/(1/3) = 0.4$.
 
 # %% [markdown]
-# In code it is one line for all 12 values. We read $p$ and $q$ from the function again.
+# (In lessons 1 and 2, $f$ was a query.) In code, the estimate is one line for all 12 values.
 
-# %% tags=["slide"]
-law_12 = pk.law(grr, 0, epsilon, 12)
-p_12, q_12 = (float(law_12[y].subs(epsilon, 1)) for y in (0, 1))
+# %% tags=["slide", "simulated"]
+p_12, q_12 = np.e / (np.e + 11), 1 / (np.e + 11)  # at ε = 1
 estimate = (raw - q_12) / (p_12 - q_12)
 figures.raw_and_corrected(levels, truth, raw, estimate)
 
 # %% [markdown] tags=["fragment"]
-# The shape is back, although no single report can be believed. A mechanism with such an estimator
-# is called a **frequency oracle**: name a value, and it tells you roughly how common it is.
+# The correction brings back the shape of the workers' education, although no single report can be
+# believed. A mechanism with such an estimator is called a **frequency oracle**: name a value, and
+# it tells you roughly how common it is.
 
 # %% [markdown]
-# The estimate for a rare value can be below zero. An unbiased estimate that is sometimes too high
-# must sometimes be too low. You may clip it at zero for display. But clipped estimates are too high
-# on average, and that error grows when you add them together.
-#
+# The estimate for a rare value can be below zero. You may clip it at zero for display. But clipped
+# estimates are too high on average, and that error grows when you add them together.
+
+# %% [markdown] tags=["definition", "slide"]
 # ## How large is the error?
 #
-# To get $\hat f$, we shifted $C$, which does not change its variance. We also divided by
-# $n(p - q)$, which divides the variance by the square of that. A coin with probability $p$ has
-# variance $p(1 - p)$.
+# > **Definition (bias, standard error, base variance).** An estimate is **unbiased** if its
+# > expectation is the truth. Its **standard error** is the square root of its variance. The **base
+# > variance** $V_0$ of an estimated frequency is its variance for a value that nobody holds.
 
-# %% [markdown] tags=["slide"]
-# > **Theorem (error of a frequency oracle).** $\hat f$ is unbiased, and
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (error of a frequency oracle).** A fixed share $f$ of $n$ users hold a value.
+# > Independently, each holder adds 1 to a count $C$ with probability $p$, and each other user with
+# > probability $q < p$. Then $\hat f = (C/n - q)/(p - q)$ is unbiased, and
 # >
-# > $\displaystyle \operatorname{Var} \hat f = \frac{q(1-q)}{n(p-q)^2} + f\,\frac{1-p-q}{n(p-q)}$.
+# > $\displaystyle \operatorname{Var} \hat f = V_0 + f\,\frac{1-p-q}{n(p-q)}$,
+# >
+# > where $\displaystyle V_0 = \frac{q(1-q)}{n(p-q)^2}$.
 
-# %% tags=["fragment"]
-noise = q * (1 - q) / (n * (p - q) ** 2)
-coins = f * p * (1 - p) + (1 - f) * q * (1 - q)
-(
-    pk.Chain(C.variance / (n * (p - q)) ** 2)
-    .eq(coins / (n * (p - q) ** 2), "holders and others", using=C)
-    .eq(noise + f * (1 - p - q) / (n * (p - q)), "collect f")
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** $C$ is a sum of independent coins of two kinds. Their means add, and so do their
+# variances.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** The count $C$ adds up $nf$ coins with mean $p$, and $n(1 - f)$ coins with mean $q$.
+# Write $\mathbb{E}$ for an expectation.
+#
+# $$
+# \begin{aligned}
+# \mathbb{E}[C]/n &= fp + (1 - f)q && (1)\ \text{the means add} \\
+# &= q + (p - q)f && (2)\ \text{collect the terms}
+# \end{aligned}
+# $$
+#
+# The estimate $\hat f$ is linear in $C$, so we may put $\mathbb{E}[C]$ in the place of $C$:
+#
+# $$
+# \begin{aligned}
+# \mathbb{E}[\hat f] &= \frac{\mathbb{E}[C]/n - q}{p - q} = f && (3)\ \text{no bias}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide"]
+# For the variance of the count $C$, a coin with mean $p$ has variance $p(1 - p)$. We also use
+# $p(1 - p) - q(1 - q) = (p - q)(1 - p - q)$.
+#
+# $$
+# \begin{aligned}
+# \operatorname{Var}(C)/n &= fp(1 - p) + (1 - f)q(1 - q) && (4)\ \text{the variances add} \\
+# &= q(1 - q) + f(p - q)(1 - p - q) && (5)\ \text{collect the terms}
+# \end{aligned}
+# $$
+#
+# To get $\hat f$, we shift $C$, which does not change its variance. We also divide by $n(p - q)$,
+# which divides the variance by the square of that.
+#
+# $$
+# \begin{aligned}
+# \operatorname{Var} \hat f &= \frac{\operatorname{Var}(C)}{n^2(p - q)^2}
+# = V_0 + f\,\frac{1-p-q}{n(p-q)} && (6)\ \text{divide each term}
+# \end{aligned}
+# $$
+#
+# At $f = 0$, only $V_0$ is left. ∎
+
+# %% [markdown]
+# For the machine, each group is its size and the law of one user's coin. The checker takes on trust
+# that means and variances add, and marks the lines that use this rule. First lines (1) to (3):
+
+# %%
+holders = (n * f, {1: p, 0: 1 - p})
+others = (n * (1 - f), {1: q, 0: 1 - q})
+C = rules.independent_sum([holders, others], given=[q < p, p < 1, f <= 1, line_1])
+mean = (
+    pk.Chain(C.mean / n)
+    .eq(f * p + (1 - f) * q, "the means add", using=C, name=1)
+    .eq(q + (p - q) * f, "collect the terms", name=2)
 )
+unbiased = pk.prove(sp.Eq((C.mean / n - q) / (p - q), f), given=mean, name=3)
+display(mean, unbiased)
+
+# %% [markdown]
+# Then lines (4) to (6):
+
+# %%
+V_0 = q * (1 - q) / (n * (p - q) ** 2)
+variance = V_0 + f * (1 - p - q) / (n * (p - q))
+of_count = (
+    pk.Chain(C.variance / n)
+    .eq(f * p * (1 - p) + (1 - f) * q * (1 - q), "the variances add", using=C, name=4)
+    .eq(q * (1 - q) + f * (p - q) * (1 - p - q), "collect the terms", name=5)
+)
+of_estimate = pk.prove(sp.Eq(C.variance / (n * (p - q)) ** 2, variance), given=of_count, name=6)
+display(of_count, of_estimate)
 
 # %% [markdown]
 # We kept $p$ and $q$ as letters, so the next lesson can use the same theorem. Here the users are
 # fixed and only their coins are random. Exercise 3.4 adds the error of sampling the users.
 #
-# Call the first term the **noise**. It is there even when $f = 0$. When there are many values, most
-# are rare, so it is the term that matters. Put in the code's probabilities for $d = 12$:
+# When there are many values, most are rare, so the base variance is the term that matters. For GRR,
+# it grows with $d$.
+
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (base variance of GRR).** With $n$ users, $d$ values and budget $\varepsilon$, GRR has
+# >
+# > $\displaystyle V_0 = \frac{e^\varepsilon + d - 2}{n(e^\varepsilon - 1)^2}$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** $p$ and $q$ have the same denominator, and it cancels.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Write $Z = e^\varepsilon + d - 1$, so that GRR has $p = e^\varepsilon/Z$ and $q = 1/Z$.
+# Then $q(1 - q) = (Z - 1)/Z^2$ and $p - q = (e^\varepsilon - 1)/Z$.
+#
+# $$
+# \begin{aligned}
+# V_0 = \frac{q(1-q)}{n(p-q)^2} &= \frac{Z - 1}{n(e^\varepsilon - 1)^2}
+# && (1)\ \text{the denominators cancel} \\
+# &= \frac{e^\varepsilon + d - 2}{n(e^\varepsilon - 1)^2} && (2)\ \text{write it out}
+# \end{aligned}
+# $$
+#
+# That is the theorem's formula. ∎
 
 # %%
-noise_12 = noise.subs({p: law_12[0], q: law_12[1]})
-pk.prove(sp.Eq(noise_12, (sp.exp(epsilon) + 10) / (n * (sp.exp(epsilon) - 1) ** 2)))
+Z = sp.Symbol("Z", positive=True)
+grr_V_0 = (sp.exp(epsilon) + d - 2) / (n * (sp.exp(epsilon) - 1) ** 2)
+grows = (
+    pk.Chain(V_0, given=[chosen, sp.Eq(Z, sp.exp(epsilon) + d - 1), line_1])
+    .eq((Z - 1) / (n * (sp.exp(epsilon) - 1) ** 2), "the denominators cancel", name=1)
+    .eq(grr_V_0, "write it out", name=2)
+)
+grows
 
-# %% [markdown] tags=["slide"]
-# For every $d$, the formulas for $p$ and $q$ give GRR's noise. Notice that it grows with $d$.
+# %% [markdown]
+# ## Draw it yourself
+#
+# An explorer is a few lines of matplotlib. This one draws the standard error $\sqrt{V_0}$ against
+# $d$. `scene` makes the axes. `draw` plots one frame, and returns its caption. `pk.Explorer` makes
+# a slider for each argument of `draw`, from a list or a range `(low, high, step)`.
 
-# %% tags=["fragment"]
-grr_noise = (sp.exp(epsilon) + d - 2) / (n * (sp.exp(epsilon) - 1) ** 2)
-pk.prove(sp.Eq(noise, grr_noise), given=chosen)
+
+# %%
+def scene(fig):  # runs once
+    ax = fig.subplots()
+    ax.set(xlim=(2, 100), xlabel="possible answers d")
+    ax.set(ylim=(0, 0.16), ylabel="standard error at f = 0")
+    sizes, users = np.arange(2, 101), 10_000
+
+    def draw(epsilon):  # runs at each move of the slider
+        base = (np.exp(epsilon) + sizes - 2) / (users * (np.exp(epsilon) - 1) ** 2)
+        ax.plot(sizes, np.sqrt(base), color="orange", label="GRR")
+        return f"With {users:,} users and 100 answers, it is {np.sqrt(base[-1]):.3f}."
+
+    return draw
+
+
+pk.Explorer(scene, alt="GRR's standard error rises with d.", epsilon=(0.5, 4, 0.25)).set(epsilon=1)
+
+# %% [markdown]
+# **Try it.** An average value has frequency $1/d$. Add
+# `ax.plot(sizes, 1 / sizes, ":", label="1/d")` to `draw`. At $\varepsilon = 1$, the curves should
+# cross near $d = 31$. With more answers than that, the error is larger than what we measure.
+#
+# ### The same, in plain ipywidgets
+#
+# `pk.Explorer` is built on **ipywidgets**, Jupyter's library of controls. You can use that
+# directly, in any notebook. Make a slider and an image, and let `observe` call your function
+# whenever the slider's value changes.
+
+# %%
+import io
+
+import ipywidgets as widgets
+from matplotlib.figure import Figure
+
+slider = widgets.FloatSlider(1, min=0.5, max=4, step=0.25, description="ε")
+image = widgets.Image()
+
+
+def redraw(change=None):
+    fig, file = Figure(figsize=(8, 3), layout="constrained"), io.BytesIO()
+    draw = scene(fig)
+    draw(slider.value)
+    fig.savefig(file, format="png")
+    image.value = file.getvalue()
+
+
+slider.observe(redraw, "value")
+redraw()
+figures.with_still(widgets.VBox([slider, image]), image)
+
+# %% [markdown]
+# `widgets.VBox([slider, image])` alone would work as the last line. But a widget needs a running
+# notebook, so `with_still` also stores its picture, for readers who have none. This version draws
+# the whole figure at each move. `pk.Explorer` draws only what changed, and so follows the slider
+# faster.
 
 # %% [markdown]
 # ## Theory against simulation
 #
 # The library's `pk.GRR` does the same for many users at once. `perturb` runs on the users' devices,
-# and `aggregate` and `estimate` run at the collector. The square root of the variance is the
-# **standard error**: the typical size of an error.
+# and `aggregate` and `estimate` run at the collector.
 
-# %%
+# %% tags=["simulated"]
 oracle = pk.GRR(epsilon=1.0, d=12)
 counts = oracle.aggregate(oracle.perturb(values, rng))
 estimate = oracle.estimate(counts)
@@ -309,7 +458,7 @@ print(f"predicted standard error {error[5]:.3f}")
 # So we repeat the whole survey 2,000 times, as a numerical check. `simulate` draws the counts
 # directly, with exactly the distribution that the reports would give.
 
-# %%
+# %% tags=["simulated"]
 runs = np.array([oracle.estimate(oracle.simulate(values, rng)) for _ in range(2000)])
 figures.spread(truth, runs, error**2)
 
@@ -325,26 +474,29 @@ figures.spread(truth, runs, error**2)
 # by the band's width in years.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** With 50,000 users and 11 bands, the shape is visible. Now ask for the exact year,
-# $d = 44$. How many users make the error bars as short as they are here: 200,000, a million, or
-# more?
+# **Predict.** 50,000 users report their age by GRR, in 11 bands, and the shape is visible. Now ask
+# for the exact year, $d = 44$. How many users make the error bars as short as they were: 200,000, a
+# million, or more?
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 figures.error_bars()
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# More: about 3 million. Compare the stops 2,000,000 and 5,000,000. Each band holds a quarter as
-# many people, *and* its standard error nearly doubles, because of the $d$ in the noise. So the
-# error bars are 7.5 times as long. The error falls like $1/\sqrt n$, so we need $7.5^2 \approx 56$
-# times the users.
+# More: about 3 million, between the slider's stops 2 million and 5 million. Each band holds a
+# quarter as many people, *and* its standard error nearly doubles, because of the $d$ in the base
+# variance. So the error bars are 7.5 times as long. The error falls like $1/\sqrt n$, so we need
+# $7.5^2 \approx 56$ times the users.
 #
+# ![A simulated survey of 2 million users, with 44 bands.](attachment:answer.png "d=44, n=2000000")
+#
+# </details>
+
+# %% [markdown]
 # Return to 50,000 users and raise $\varepsilon$ to 4. Once $e^\varepsilon$ is as large as $d$, the
 # number of answers matters little. Then step through the runs and read the caption. About one error
 # bar in twenty misses the truth, as it should.
-#
-# </details>
 
 # %% [markdown]
 # ## The cost of trusting nobody
@@ -352,20 +504,20 @@ figures.error_bars()
 # How well would a curator do? To be fair, use replace neighbours for both. Replacing a person
 # lowers one count and raises another, so the histogram has sensitivity 2. Laplace noise of scale
 # $b = 2/\varepsilon$ has variance $2b^2$. A share is a count divided by $n$, so its variance is
-# $2b^2/n^2$. Divide GRR's noise by that:
+# $2b^2/n^2$. Divide GRR's base variance by that:
 
 # %%
 central = 2 * (2 / epsilon) ** 2 / n**2
-grr_noise / central
+grr_V_0 / central
 
 # %% [markdown]
 # The ratio of the variances is proportional to $n$. The curator adds noise to a count once, however
 # many people there are. In the local model, every user adds their own.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** We want a standard error of one percentage point, at $\varepsilon = 1$. The caption
-# says how many users that takes with 2 answers. With 100 answers, how many does the curator need?
-# How many does GRR need?
+# **Predict.** We want a standard error of one percentage point, at $\varepsilon = 1$. With 2
+# answers, a trusted curator needs 283 users, and GRR about 9,200. How many does each need with 100
+# answers?
 
 # %% tags=["fragment"]
 figures.central_and_local(d=2)
@@ -373,27 +525,28 @@ figures.central_and_local(d=2)
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# The curator still needs 283, since its noise does not depend on $d$. GRR goes from about 9,200 to
-# about 347,000. (The local line is for an average value, $f = 1/d$.)
+# The curator still needs 283, since its noise does not depend on $d$. GRR needs about 347,000. (The
+# local line is for an average value, $f = 1/d$.)
 #
 # The central error falls like $1/n$, and the local error like $1/\sqrt n$. Move $\varepsilon$ to
 # 0.5: the curator needs twice the people, and GRR four times or more. This is why local privacy
 # suits collectors with millions of users.
+#
+# ![With 100 answers, only the local line has moved up.](attachment:answer.png "d=100")
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## Break it: a lie that may be true
 #
-# Here is a simpler way to lie: pick any of the $d$ values at random. The formula for $p$ is the
-# same.
+# Here is a simpler way to lie: pick any of the $d$ values at random. The formula for $p$ is GRR's.
 #
 # ```python
 # return value if rng.random() < p else rng.integers(d)
 # ```
 #
 # Is that still $\varepsilon$-LDP? `pk.verify` compares the laws of all the inputs, for every
-# $\varepsilon$.
+# $\varepsilon$. We take $d = 4$.
 
 
 # %%
@@ -403,7 +556,7 @@ def careless(value, epsilon, d, rng):
 
 
 # %% [markdown]
-# First try the correct function, with $d = 4$. Then try the careless one.
+# First try the correct function. Then try the careless one.
 
 # %%
 pk.verify(lambda x, epsilon, rng: grr(x, epsilon, 4, rng), range(4))
@@ -412,9 +565,10 @@ pk.verify(lambda x, epsilon, rng: grr(x, epsilon, 4, rng), range(4))
 pk.verify(lambda x, epsilon, rng: careless(x, epsilon, 4, rng), range(4))
 
 # %% [markdown] tags=["slide"]
-# Users who were promised $\varepsilon = 1$ get 1.531. One "lie" in $d$ is the truth, so the truth
-# has probability 0.607, which is more than $p$. The theorem was right, but this code is not the
-# mechanism that it describes. That is why our proofs start from the code.
+# With $d = 4$, users who were promised $\varepsilon = 1$ get 1.531. One "lie" in four is the truth,
+# so the truth has probability 0.607, which is more than $p = 0.475$. GRR's theorem was right, but
+# the careless code is not the mechanism that it describes. That is why we match each proof to the
+# code.
 
 # %% [markdown]
 # ## Exercises
@@ -464,7 +618,7 @@ pk.check("3.1", truthful)
 #
 # <details><summary>Hint</summary>
 #
-# You could run GRR over all the years and add up five estimates, but each carries noise that grows
+# You could run GRR over all the years and add up five estimates, but each has a variance that grows
 # with $d$. What can the device work out *before* it randomizes?
 #
 # </details>
@@ -568,8 +722,8 @@ pk.check("3.4", sampled_variance)
 # %% [markdown] tags=["solution"]
 # **Solution.** Each report names the value with probability $r = fp + (1 - f)q$, independently, so
 # $C$ is binomial with variance $nr(1 - r)$. Divide by $n^2(p - q)^2$. Expanded, this is the
-# lesson's variance plus $f(1 - f)/n$, the ordinary error of an opinion poll. Privacy noise and
-# sampling error simply add.
+# lesson's variance plus $f(1 - f)/n$, the ordinary error of an opinion poll. The variance from the
+# coins and the variance from sampling simply add.
 
 # %% [markdown] tags=["exercise"]
 # ### Exercise 3.5 (design): As private as you can afford
@@ -597,8 +751,52 @@ pk.check("3.5", budget)
 # %% [markdown] tags=["solution"]
 # **Solution.** For GRR, $1 - p - q = (d - 2)q$ is positive, so the variance rises with $f$ and the
 # worst case is $f = 0.4$. It falls as $\varepsilon$ grows, and first meets the target at about
-# $\varepsilon = 1.6$. Planning with the noise term alone would suggest about 1.3, and miss the
+# $\varepsilon = 1.6$. Planning with the base variance alone would suggest about 1.3, and miss the
 # target for the most common answer.
+
+# %% [markdown] tags=["question"]
+# ### Question 3.A (pen and paper, 7 marks)
+#
+# A mechanism has three values and three reports. The rows of its channel matrix are
+# $(0.6, 0.3, 0.1)$, $(0.25, 0.5, 0.25)$ and $(0.1, 0.3, 0.6)$.
+#
+# 1. Find the least $\varepsilon$ for which it is $\varepsilon$-LDP. (2 marks)
+# 2. Give $p$ and $q$ of the GRR that has the same $d$ and $\varepsilon$. (1 mark)
+# 3. An $\varepsilon$-LDP mechanism reports one of $d$ values. Whatever a user holds, it reports the
+#    truth with probability $t$. Its lies need not be equally likely. Prove that $t$ is at most
+#    GRR's $p$. (4 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. Compare within columns, not rows. The largest ratios are 6, 5/3 and 6 (1 mark). So
+#    $\varepsilon = \ln 6 \approx 1.79$ (1 mark).
+# 2. $p = 6/8$ and $q = 1/8$ (1 mark).
+# 3. Fix a value $x$. For each $y \ne x$, a user who holds $y$ reports $y$ with probability $t$
+#    (1 mark). So $\Pr[M(x) = y] \ge e^{-\varepsilon}t$, by the definition (1 mark). The row of $x$
+#    adds up to 1, so $t + (d - 1)e^{-\varepsilon}t \le 1$ (1 mark). Hence
+#    $t \le e^\varepsilon/(e^\varepsilon + d - 1)$ (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 3.B (pen and paper, 7 marks)
+#
+# 10,000 users each report one day of the week by GRR, with $d = 7$ and $\varepsilon = \ln 4$. Of
+# the reports, 1,600 say Monday.
+#
+# 1. Find $p$ and $q$, and estimate the frequency of Monday. (2 marks)
+# 2. Find that estimate's standard error, using the estimate in place of $f$. (2 marks)
+# 3. Prove that GRR's $d$ estimates always add up to exactly 1, for any $d$ and $\varepsilon$.
+#    (3 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. $p = 0.4$ and $q = 0.1$ (1 mark). $\hat f = (0.16 - 0.1)/0.3 = 0.2$ (1 mark).
+# 2. $V_0 = 0.09/900 = 0.0001$, and the term in $f$ is $0.2 \times 0.5/3000 \approx 0.000033$
+#    (1 mark). The square root of their sum is about 0.0115 (1 mark).
+# 3. Each report names one value, so the $d$ counts add up to $n$ (1 mark). The estimates therefore
+#    add up to $(1 - dq)/(p - q)$ (1 mark). Since $p + (d - 1)q = 1$, the numerator is $p - q$
+#    (1 mark).
 
 # %% [markdown] tags=["slide"]
 # ## Summary
@@ -607,39 +805,67 @@ pk.check("3.5", budget)
 #   discrete reports, privacy bounds the ratios within each column of the channel matrix.
 # - GRR tells the truth with $p = e^\varepsilon/(e^\varepsilon + d - 1)$, and each *other* value
 #   with $q = p/e^\varepsilon$. With that $p$, a lie that may equal the truth overspends.
-# - $\hat f = (C/n - q)/(p - q)$ is unbiased. GRR's noise is
+# - $\hat f = (C/n - q)/(p - q)$ is unbiased. GRR's base variance is
 #   $(e^\varepsilon + d - 2)/(n(e^\varepsilon - 1)^2)$, which grows with $d$.
 # - Local error falls like $1/\sqrt n$, and central error like $1/n$.
 
-# %% [markdown]
+# %% [markdown] tags=["theorem"]
 # ## Going further
 #
 # ### The careless lie always overspends
 #
-# `pk.verify` covered $d = 4$. In general, the careless code gives each wrong value the probability
-# $(1 - p)/d$, and the truth $p$ more than that. We match these formulas to the code at three sizes,
-# and then use them for every $d \ge 2$.
+# > **Theorem (a lie that may be true).** Let $d \ge 2$ and
+# > $p = e^\varepsilon/(e^\varepsilon + d - 1)$. Report the truth with probability $p$, and
+# > otherwise any of the $d$ values, each equally likely. This is not $\varepsilon$-LDP.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** The truth can now be reported in two ways, and each lie is rarer than in GRR.
+#
+# **Proof.** The random choice gives each value the probability $(1 - p)/d$. So a report $y$ has
+# probability $P = p + (1 - p)/d$ from a user who holds $y$, and $Q = (1 - p)/d$ from any other
+# user. Call this fact (1). Since $p/(1 - p) = e^\varepsilon/(d - 1)$,
+#
+# $$
+# \begin{aligned}
+# P/Q &= 1 + dp/(1 - p) && (2)\ \text{divide each term} \\
+# &= 1 + de^\varepsilon/(d - 1) && (3)\ \text{choice of the entries} \\
+# &> e^\varepsilon && (4)\ \text{the factor is above 1}
+# \end{aligned}
+# $$
+#
+# This report breaks the definition. ∎
+
+# %% [markdown]
+# `pk.verify` covered $d = 4$. Here we match fact (1) to the code at three sizes, and then use it
+# for every $d \ge 2$.
 
 # %%
-really_q = (1 - solved[p]) / d
-really_p = solved[p] + really_q
-for size in (2, 3, 4):
-    row = pk.law(careless, 0, epsilon, size)
-    for y, claimed in enumerate([really_p, really_q]):
-        pk.prove(sp.Eq(row[y], claimed.subs(d, size), evaluate=False))
-(
-    pk.Chain(really_p / really_q, given=d >= 2)
-    .eq(1 + d * sp.exp(epsilon) / (d - 1), "simplify")
-    .gt(sp.exp(epsilon), "d/(d − 1) is above 1")
+lie = (1 - p) / d
+
+
+def match_careless(x, size):
+    code = pk.law(careless, x, epsilon, size)
+    row = {y: p + lie if y == x else lie for y in range(size)}
+    about = f"(1), careless with d = {size}, a user who holds {x}"
+    return pk.match(code, row, about, given=[chosen[0], sp.Eq(d, size)])
+
+
+fact_1 = [match_careless(x, size) for size in (2, 3, 4) for x in range(size)]
+overspends = (
+    pk.Chain((p + lie) / lie, given=[chosen[0], d >= 2, fact_1])
+    .eq(1 + d * p / (1 - p), "divide each term", name=2)
+    .eq(1 + d * sp.exp(epsilon) / (d - 1), "choice of the entries", name=3)
+    .gt(sp.exp(epsilon), "the factor is above 1", name=4)
 )
+overspends
 
 # %% [markdown]
 # ### No local mechanism avoids $\sqrt n$
 #
-# A better mechanism can remove the $d$ from the noise, but not the $\sqrt n$ from the error. At
-# small budgets, no local mechanism can estimate an unknown share with a worst-case error of smaller
-# order than $1/(\varepsilon\sqrt n)$, once $n$ exceeds $1/\varepsilon^2$. We cite that from Duchi,
-# Jordan and Wainwright, and do not prove it.
+# A better mechanism can remove the $d$ from the base variance, but not the $\sqrt n$ from the
+# error. At small budgets, no local mechanism can estimate an unknown share with a worst-case error
+# of smaller order than $1/(\varepsilon\sqrt n)$, once $n$ exceeds $1/\varepsilon^2$. We cite that
+# from Duchi, Jordan and Wainwright, and do not prove it.
 #
 # ## Further reading
 #
@@ -650,4 +876,4 @@ for size in (2, 3, 4):
 # - Duchi, Jordan and Wainwright, "Local privacy and statistical minimax rates", FOCS 2013. Lower
 #   bounds for local mechanisms.
 #
-# Can we remove the $d$ from the noise? Next: [4. Unary encoding](04_unary_encoding.ipynb)
+# Can we remove the $d$ from the base variance? Next: [4. Unary encoding](04_unary_encoding.ipynb)

@@ -120,7 +120,7 @@ def variance_with_sampling(sampled_variance: Any) -> str:
     at, given = {n: 100, f: 0.3, p: 0.6, q: 0.1}, [q < p, p < 1, f > 0, f < 1]
     hint = "Find the variance of the count C first."
     require_formula(sampled_variance, right, at, given, slips, hint)
-    return "Proved: that is the privacy noise plus the sampling error of an ordinary poll."
+    return "Proved: that is the variance from the coins plus the variance of an ordinary poll."
 
 
 @exercise("3.5")

@@ -1,18 +1,32 @@
 """Figures for lesson 3: generalised randomized response."""
 
+import io
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from pckv_lib._types import Floats
+from pckv_lib.classroom import reopening
 from pckv_lib.classroom.figures import Draw, explorer, still
-from pckv_lib.classroom.widgets import controls, style
+from pckv_lib.classroom.widgets import controls, picture, style
 from pckv_lib.data import datasets
 from pckv_lib.mechanisms.grr import GRR
 from pckv_lib.mechanisms.laplace import Laplace
 
-__all__ = ["central_and_local", "channel", "error_bars", "raw_and_corrected", "spread"]
+__all__ = [
+    "central_and_local",
+    "channel",
+    "error_bars",
+    "raw_and_corrected",
+    "spread",
+    "with_still",
+]
 
 _YOUNGEST, _AGES = 21, 44
 
@@ -163,6 +177,27 @@ def central_and_local(ax: Axes, /, d: int = 12) -> Draw:
         )
 
     return draw
+
+
+def with_still(widget: widgets.Widget, image: widgets.Image) -> "_WithStill":
+    """A plain widget, with what `image` shows as its stored picture for readers with no kernel."""
+    return _WithStill(widget, image)
+
+
+@dataclass(frozen=True, repr=False)
+class _WithStill:
+    widget: widgets.Widget
+    image: widgets.Image
+
+    def __repr__(self) -> str:
+        return "The same picture, drawn with plain ipywidgets."
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        shown = Image.open(io.BytesIO(self.image.value)).convert("RGB")
+        small_print = "Still picture. This slider works only in a running notebook."
+        stored = picture.png(picture.with_footer(shown, "", small_print))
+        data, metadata = picture.bundle(stored, repr(self), repr(self))
+        return data | reopening.view(self.widget), metadata
 
 
 def _scaled(counts: np.ndarray, n: int) -> np.ndarray:
