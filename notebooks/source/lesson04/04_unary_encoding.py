@@ -1,7 +1,7 @@
 # %% [markdown] tags=["slide"]
 # # 4. Unary encoding
 #
-# In lesson 3 we asked workers their exact age, and the noise hid the histogram. GRR's noise grows
+# In lesson 3 we asked workers their exact age, and the noise hid the histogram. GRR's error grows
 # with the number of possible answers. A question such as "which app do you use most?" has
 # thousands. Is there a local mechanism whose error does not depend on that number?
 
@@ -11,13 +11,16 @@
 # **You will be able to:**
 #
 # - derive the privacy cost of unary encoding from its code;
-# - derive symmetric unary encoding (SUE), and the optimized one (OUE) that has the least noise;
+# - derive symmetric unary encoding (SUE), and the optimized one (OUE) that is best for rare values;
 # - choose between GRR and OUE for a given $\varepsilon$ and $d$;
 # - expose two mistakes that make unary encoding overspend.
 
 # %% tags=["setup"]
+from itertools import product
+
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 import pckv_lib as pk
 from pckv_lib.classroom.figures import lesson04 as figures
@@ -44,7 +47,7 @@ print(f"GRR's standard error at ε = 1 is {grr_error:.3f}")
 # A GRR report names only one value, so all $d$ values share a total probability of 1. Instead, ask
 # $d$ yes-or-no questions ("Are you 21? Are you 22? …"), and randomize each answer separately.
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["definition", "fragment"]
 # > **Definition (unary encoding, UE).** Write the value $x$ as $d$ bits, with a 1 in position $x$
 # > and 0 elsewhere: a *one-hot* vector. Report $d$ **independent** bits. The user's own bit is 1
 # > with probability $p$, and each other bit is 1 with probability $q$, where $0 < q < p < 1$.
@@ -54,17 +57,20 @@ print(f"GRR's standard error at ε = 1 is {grr_error:.3f}")
 # offers two ways to choose them, SUE and OUE. We will derive both.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** There are 16 values. At $\varepsilon = 10$, most SUE reports contain a single 1. How
-# many 1s will a typical report contain at $\varepsilon = 1$: one, two, or about six?
+# **Predict.** There are 16 values, and SUE is one way to choose $p$ and $q$. At $\varepsilon = 4$,
+# a typical SUE report contains two or three 1s. How many will it contain at $\varepsilon = 1$:
+# about one, six or twelve?
 
-# %% tags=["fragment"]
-figures.bits(epsilon=10.0)
+# %% tags=["fragment", "simulated"]
+figures.bits(epsilon=4.0)
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
 # About six. The user's own bit is 1 with probability 0.622, and each of the other 15 with
 # probability 0.378. So the true 1 is hidden among false ones, and often it is not sent at all.
+#
+# ![Simulated SUE reports at ε = 1 hold about six 1s each.](attachment:answer.png "epsilon=1.0")
 #
 # </details>
 
@@ -82,124 +88,187 @@ from pckv_lib.mechanisms.unary import unary
 
 # %%
 useful = [q < p, p < 1]
-from_0 = pk.law(unary, 0, p, q, 3, given=useful)
-from_0
+pk.law(unary, 0, p, q, 3, given=useful)
 
 # %% [markdown] tags=["slide"]
 # ## What does it cost?
 #
-# We send $d$ noisy answers. Do we pay $d$ times? Divide each report's probability by its
-# probability from a user who holds 1.
+# We send $d$ noisy answers. Do we pay $d$ times? Take $p = 0.6$ and $q = 0.2$, and compare users
+# who hold 0 and 1. They treat all bits but the first two in the same way, so only those two can be
+# evidence.
+#
+# | first two bits | chance from 0 | chance from 1 | ratio |
+# |---|---|---|---|
+# | 1, 0 | 0.6 × 0.8 | 0.2 × 0.4 | 6 |
+# | 1, 1 | 0.6 × 0.2 | 0.2 × 0.6 | 1 |
+# | 0, 0 | 0.4 × 0.8 | 0.8 × 0.4 | 1 |
+# | 0, 1 | 0.4 × 0.2 | 0.8 × 0.6 | 1/6 |
+#
+# The largest ratio is 6, so the cost is $\ln 6$, however many bits follow.
 
-# %% tags=["fragment"]
-from_1 = pk.law(unary, 1, p, q, 3, given=useful)
-ratios = {y: from_0[y] / from_1[y] if y in from_1 else sp.oo for y in from_0}
-heading = sp.symbols("y_0 y_1 y_2 ratio")
-sp.Matrix([heading, *([*y, ratio] for y, ratio in ratios.items())])
-
-# %% [markdown]
-# Each row shows a report's three bits and its ratio. The last bit, $y_2$, makes no difference,
-# because both users treat it in the same way. Their one-hot vectors differ in only **two**
-# positions. When those two bits agree, the ratio is 1, and the report is no evidence for either
-# value. The strongest evidence for 0 should be $y_0 = 1$ with $y_1 = 0$.
-
-# %% [markdown] tags=["slide"]
-# > **Theorem (the cost of unary encoding).** For every $d \ge 2$, UE is $\varepsilon$-LDP with
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (the cost of unary encoding).** For every $d \ge 2$, unary encoding with
+# > $0 < q < p < 1$ is $\varepsilon$-LDP with
 # >
 # > $\displaystyle \varepsilon = \ln \frac{p(1-q)}{q(1-p)}$,
 # >
 # > and with no smaller $\varepsilon$.
 
-# %% [markdown] tags=["slide"]
-# For $d = 3$, we prove that this fraction is the largest ratio in the code's table.
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Two one-hot vectors differ in only two positions. All the other bits cancel from the
+# ratio.
 
-# %% tags=["fragment"]
-worst = p * (1 - q) / (q * (1 - p))
-pk.prove(sp.Eq(sp.Max(*ratios.values()), worst), given=useful)
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Let $A$ be the law of a user's own bit, so $A(1) = p$ and $A(0) = 1 - p$. Let $B$ be
+# the law of any other bit, so $B(1) = q$ and $B(0) = 1 - q$.
+#
+# Take two different values $x$ and $x'$, and any report $y$, with bits $y_j$. Call its probability
+# $P$ from $x$, and $Q$ from $x'$. The bits are independent, so their probabilities multiply:
+#
+# $$
+# \begin{aligned}
+# P &= A(y_x)\,B(y_{x'})\,R \\
+# Q &= B(y_x)\,A(y_{x'})\,R && (1)
+# \end{aligned}
+# $$
+#
+# Here $R$ is the product of $B(y_j)$ over the other $d - 2$ positions. It is the same in both.
 
-# %% [markdown] tags=["fragment"]
-# Read the cost as two payments: $\ln(p/q)$ for the bit that would turn off if your value changed,
-# and $\ln((1-q)/(1-p))$ for the bit that would turn on.
+# %% [markdown] tags=["proof", "slide"]
+# Divide the probability $P$ by $Q$. For one bit, $A/B$ is $p/q > 1$ at a 1, and
+# $(1 - p)/(1 - q) < 1$ at a 0. So $A/B$ is largest at a 1, and $B/A$ is largest at a 0.
+#
+# $$
+# \begin{aligned}
+# \frac{P}{Q} &= \frac{A(y_x)}{B(y_x)} \cdot \frac{B(y_{x'})}{A(y_{x'})}
+# && (2)\ \text{the other bits cancel} \\
+# &\le \frac{p}{q} \cdot \frac{1 - q}{1 - p} && (3)\ \text{each factor at its largest}
+# \end{aligned}
+# $$
+#
+# This is $e^\varepsilon$. A report with $y_x = 1$ and $y_{x'} = 0$ reaches it, so no smaller
+# $\varepsilon$ holds. ∎
 
 # %% [markdown]
-# This proof is about the function above. Change `p, q)` to `p, q / 2)` in its `chance` line, and
-# run the cells from there. The proof fails. Then put it back.
+# Read the cost as two payments: $\ln(p/q)$ for the bit that would turn off if your value changed,
+# and $\ln((1-q)/(1-p))$ for the bit that would turn on.
 #
-# ### For every $d$
+# ### The same proof, by machine
 #
-# `pk.law` needs a number for $d$. So the proof for every $d$ rests on a formula: a report's
-# probability is a product, with one factor for each bit. We read the factors from the code, and
-# match the product to the code at small sizes only.
+# Line (1) says that a report's probability has one factor for each bit. Code needs a number for
+# $d$, so we match that product to `unary` at three sizes, for every value and every report. For
+# other sizes, we rely on the formula.
 
 # %%
-own, other = from_0.of(lambda y: y[0]), from_1.of(lambda y: y[0])
-for size in (2, 3, 4):
-    for x in range(size):
-        for y, read in pk.law(unary, x, p, q, size, given=useful).items():
-            factors = [(own if j == x else other)[y[j]] for j in range(size)]
-            pk.prove(sp.Eq(read, sp.prod(factors), evaluate=False))
-    print(f"d = {size}: every report's probability is that product")
+A, B = {1: p, 0: 1 - p}, {1: q, 0: 1 - q}
 
-# %% [markdown] tags=["slide"]
-# Take any $d$ and any two values $x$ and $x'$. The other $d - 2$ bits give the same factors for
-# both, so they cancel. Only the four settings of the bits at $x$ and $x'$ remain.
 
-# %% tags=["fragment"]
-four = [own[s] * other[t] / (other[s] * own[t]) for s in (0, 1) for t in (0, 1)]
-pk.prove(sp.Eq(sp.Max(*four), worst), given=useful)
+def chance(y, x):
+    return sp.prod(A[bit] if j == x else B[bit] for j, bit in enumerate(y))
+
+
+def match_row(x, size):
+    code = pk.law(unary, x, p, q, size, given=useful)
+    row = {y: chance(y, x) for y in product((0, 1), repeat=size)}
+    return pk.match(code, row, f"(1), unary with d = {size}, a user who holds {x}", given=useful)
+
+
+line_1 = [match_row(x, size) for size in (2, 3, 4) for x in range(size)]
+line_1[-1]
+
+# %% [markdown]
+# In line (2), $R$ is a symbol, so it stands for any number of other bits. The two bits that are
+# left have four settings, `s` and `t`. Line (3) finds the largest of the four ratios.
+
+# %%
+R = sp.Symbol("R", positive=True)
+ratios = []
+for s, t in product((0, 1), repeat=2):
+    P, Q = A[s] * B[t] * R, B[s] * A[t] * R
+    ratios.append(P / Q)  # line (2): sympy cancels R
+sp.Tuple(*ratios)
+
+# %%
+worst = p * (1 - q) / (q * (1 - p))
+line_3 = pk.prove(sp.Eq(sp.Max(*ratios), worst), given=[useful, line_1], name=3)
+line_3
+
+# %% [markdown]
+# **Try it.** In `unary`, change `p, q)` to `p, q / 2)` in the line that sets `chance`. Run the
+# cells from there. Which line is refused, and why? Then undo the change, and run them again.
 
 # %% [markdown] tags=["slide"]
 # ## Symmetric unary encoding
 #
 # The simplest choice treats 0s and 1s alike: keep every bit with probability $p$, so $q = 1 - p$.
-# That is randomized response on every bit. The two payments are equal, so each must be
-# $\varepsilon/2$.
+# That is randomized response on every bit.
 
-# %% tags=["fragment"]
-half = sp.exp(epsilon / 2)
-sue = {p: half / (half + 1), q: 1 / (half + 1)}
-(
-    pk.Chain(sp.log(worst), given=[sp.Eq(p, sue[p]), sp.Eq(q, sue[q])])
-    .eq(2 * sp.log(p / q), "q = 1 − p, so the two payments are equal")
-    .eq(epsilon, "each is ε/2")
-)
+# %% [markdown] tags=["theorem", "fragment"]
+# > **Theorem (symmetric unary encoding, SUE).** Unary encoding with
+# > $p = e^{\varepsilon/2}/(e^{\varepsilon/2} + 1)$ and $q = 1 - p$ spends exactly $\varepsilon$.
 
-# %% [markdown]
-# ## The estimator
+# %% [markdown] tags=["proof", "slide"]
+# **Idea.** Two bits differ, and SUE spends $\varepsilon/2$ on each.
 #
-# Every worker sends one SUE report, at $\varepsilon = 1$.
+# **Proof.** Since $q = 1 - p$, the fraction $(1 - q)/(1 - p)$ equals $p/q$, which is
+# $e^{\varepsilon/2}$. So the cost of unary encoding is
+#
+# $$
+# \begin{aligned}
+# \ln \frac{p(1-q)}{q(1-p)} &= 2 \ln(p/q) && (1)\ \text{the two factors are equal} \\
+# &= \varepsilon && (2)\ \text{each bit costs half}
+# \end{aligned}
+# $$
+#
+# This holds for every $d \ge 2$. ∎
 
 # %%
+half = sp.exp(epsilon / 2)
+sue = [sp.Eq(p, half / (half + 1)), sp.Eq(q, 1 - p)]
+sue_cost = (
+    pk.Chain(sp.log(worst), given=[sue, line_3])
+    .eq(2 * sp.log(p / q), "the two factors are equal", name=1)
+    .eq(epsilon, "each bit costs half", name=2)
+)
+sue_cost
+
+# %% [markdown] tags=["slide"]
+# ## The estimator
+#
+# The collector counts the 1s in each position. Let $C$ be the count for one value, of frequency
+# $f$. Each holder adds 1 with probability $p$, and each other user with probability $q$. So lesson
+# 3's theorem applies: $\hat f = (C/n - q)/(p - q)$ is unbiased, and
+#
+# $$
+# \operatorname{Var} \hat f = V_0 + f\,\frac{1-p-q}{n(p-q)},\qquad V_0 = \frac{q(1-q)}{n(p-q)^2}.
+# $$
+#
+# $V_0$ is the **base variance**, which every value has. But here $p$ and $q$ do not depend on $d$,
+# so the error does not either.
+
+# %%
+V_0 = q * (1 - q) / (n * (p - q) ** 2)
+variance = V_0 + f * (1 - p - q) / (n * (p - q))
+C = rules.independent_sum([(n * f, A), (n * (1 - f), B)], given=[useful, f <= 1, line_1])
+unbiased = pk.prove(sp.Eq((C.mean / n - q) / (p - q), f), given=C)
+spread = pk.prove(sp.Eq(C.variance / (n * (p - q)) ** 2, variance), given=C)
+display(unbiased, spread)
+
+# %% [markdown]
+# Now every worker sends one SUE report, at $\varepsilon = 1$.
+
+# %% tags=["simulated"]
 rng = np.random.default_rng(4)
-keep = float(sue[p].subs(epsilon, 1))
+keep = np.exp(1 / 2) / (np.exp(1 / 2) + 1)
 reports = np.array([unary(age, keep, 1 - keep, 44, rng) for age in ages])
 print(f"p = {keep:.3f}. The first worker is {21 + ages[0]}, and sends")
 print(*reports[0], sep="")
 
-# %% [markdown]
-# The collector counts the 1s in each position. Let $C$ be the count for one value. Each holder adds
-# a bit with the law `own`, and everyone else a bit with the law `other`. As in lesson 3, the
-# estimator $\hat f = (C/n - q)/(p - q)$ is unbiased:
-
-# %%
-groups = [(n * f, dict(own)), (n * (1 - f), dict(other))]
-C = rules.independent_sum(groups, given=[useful, f <= 1])
-pk.prove(sp.Eq((C.mean / n - q) / (p - q), f), given=C)
-
-# %% [markdown] tags=["slide"]
-# The variance of $\hat f$ is as in lesson 3: a **noise** term that every value has, and a term in
-# $f$. But here $p$ and $q$ do not depend on $d$, so the error does not either.
-
-# %% tags=["fragment"]
-noise = q * (1 - q) / (n * (p - q) ** 2)
-variance = noise + f * (1 - p - q) / (n * (p - q))
-pk.Chain(C.variance / (n * (p - q)) ** 2).eq(variance, "as in lesson 3", using=C)
-
-# %%
+# %% tags=["simulated"]
 estimate = (reports.mean(axis=0) - (1 - keep)) / (2 * keep - 1)
-predicted = sp.sqrt(variance.subs(sue).subs({epsilon: 1, n: len(ages), f: 1 / 44}))
-print(f"SUE's standard error: predicted {predicted.evalf():.4f}", end=", ")
-print(f"measured over the 44 ages {np.sqrt(np.mean((estimate - truth) ** 2)):.4f}")
+predicted = variance.subs({p: keep, q: 1 - keep, n: len(ages), f: 1 / 44})
+print(f"SUE's standard error: predicted {np.sqrt(float(predicted)):.4f}")
+print(f"measured over the 44 ages: {np.sqrt(np.mean((estimate - truth) ** 2)):.4f}")
 
 # %% [markdown]
 # That is about half of GRR's error, for the same privacy.
@@ -208,14 +277,15 @@ print(f"measured over the 44 ages {np.sqrt(np.mean((estimate - truth) ** 2)):.4f
 #
 # Symmetry was only a guess. The budget is one equation in two unknowns, so a whole curve of pairs
 # $(p, q)$ spends exactly $\varepsilon$. With many values, nearly all are rare. So we look for the
-# pair with the least noise term.
+# pair with the least base variance. The explorer shows $nV_0$, which does not depend on $n$.
 #
 # Move $p$ along the curve. Near 1, the budget forces $q$ up, and *every user who does not hold the
 # value* adds noise through $q$. Near 0, the signal $p - q$ is too small.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** At $\varepsilon = 3$, the noise is least at $p = 0.5$. Raise $\varepsilon$ to 6. Does
-# the best $p$ move towards 1, move towards 0, or stay?
+# **Predict.** Many pairs $(p, q)$ spend the same budget. At $\varepsilon = 3$, the base variance
+# $V_0$ is least at $p = 0.5$. Raise $\varepsilon$ to 6. Does the best $p$ move towards 1, move
+# towards 0, or stay?
 
 # %% tags=["fragment"]
 figures.along_the_constraint()
@@ -224,39 +294,80 @@ figures.along_the_constraint()
 # <details><summary>Answer</summary>
 #
 # It stays at 1/2, for every $\varepsilon$. The best encoding drops half of the true 1s, however
-# large the budget is. It uses all of the budget to make false 1s rare. Choose OUE in the first
-# explorer to see that.
+# large the budget is. It uses all of the budget to make false 1s rare.
+#
+# ![At ε = 6, the best p is still 0.5.](attachment:answer.png "epsilon=6.0, p=0.5")
 #
 # </details>
 
-# %% [markdown] tags=["slide"]
-# To find the best pair, use the budget to remove $q$ from the noise. Then write the result as a
-# constant plus a square.
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (optimized unary encoding, OUE).** Among the unary encodings that spend exactly
+# > $\varepsilon$, the base variance for $n$ users is least at $p = 1/2$ and
+# > $q = 1/(e^\varepsilon + 1)$. There it is
+# >
+# > $\displaystyle V_0 = \frac{4e^\varepsilon}{n(e^\varepsilon - 1)^2}$.
 
-# %% tags=["fragment"]
-spends = sp.Eq(worst, sp.exp(epsilon))
-scale = sp.exp(epsilon) / (n * (sp.exp(epsilon) - 1) ** 2)
-(
-    pk.Chain(noise, given=[useful, spends])
-    .eq(scale / (p * (1 - p)), "eliminate q")
-    .eq(4 * scale + scale * (2 * p - 1) ** 2 / (p * (1 - p)), "complete the square")
-    .ge(4 * scale, "a square is not negative")
-)
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Use the budget to remove $q$. What is left is a constant divided by $p(1 - p)$, and that
+# product is largest at $p = 1/2$.
 
-# %% [markdown] tags=["fragment"]
-# Along the curve, the noise is a constant divided by $p(1 - p)$. That product is largest at
-# $p = 1/2$, where the square is zero.
-
-# %% [markdown] tags=["slide"]
-# > **Theorem (optimized unary encoding, OUE).** Among unary encodings that spend $\varepsilon$, the
-# > noise term is least at $p = 1/2$ and $q = 1/(e^\varepsilon + 1)$, where it is
-# > $4e^\varepsilon/(n(e^\varepsilon - 1)^2)$.
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** To spend exactly $\varepsilon$ means that $p(1 - q) = e^\varepsilon q(1 - p)$. Call
+# this the budget's equation. It gives the signal $p - q$ as a product:
 #
-# It remains to show that this pair spends exactly $\varepsilon$, and reaches the lower bound.
+# $$
+# \begin{aligned}
+# p - q &= p(1 - q) - q(1 - p) \\
+# &= (e^\varepsilon - 1)\,q(1 - p) && (1)\ \text{the budget's equation}
+# \end{aligned}
+# $$
+#
+# Put that into $V_0 = q(1 - q)/(n(p - q)^2)$, and cancel one $q$. To keep it short, write
+# $K = 1/(n(e^\varepsilon - 1)^2)$.
+#
+# $$
+# \begin{aligned}
+# V_0 &= K\,\frac{1 - q}{q(1 - p)^2} && (2)\ \text{put in the signal}
+# \end{aligned}
+# $$
 
-# %% tags=["fragment"]
+# %% [markdown] tags=["proof", "slide"]
+# The budget's equation also says that $(1 - q)/q = e^\varepsilon(1 - p)/p$. And
+# $p(1 - p) = 1/4 - (p - 1/2)^2$, which is at most $1/4$. So line (2) continues:
+#
+# $$
+# \begin{aligned}
+# V_0 &= \frac{Ke^\varepsilon}{p(1 - p)} && (3)\ \text{the budget's equation} \\
+# &\ge 4Ke^\varepsilon && (4)\ \text{a square is not negative}
+# \end{aligned}
+# $$
+#
+# Equality holds only at $p = 1/2$. There the budget's equation is $1 - q = e^\varepsilon q$, so
+# $q = 1/(e^\varepsilon + 1)$. ∎
+
+# %% [markdown]
+# The machine checks the same four lines.
+
+# %%
+spends = sp.Eq(p * (1 - q), sp.exp(epsilon) * q * (1 - p))
+K = 1 / (n * (sp.exp(epsilon) - 1) ** 2)
+signal = pk.prove(sp.Eq(p - q, (sp.exp(epsilon) - 1) * q * (1 - p)), given=spends, name=1)
+least = (
+    pk.Chain(V_0, given=[useful, spends, line_3])
+    .eq(K * (1 - q) / (q * (1 - p) ** 2), "put in the signal", using=signal, name=2)
+    .eq(K * sp.exp(epsilon) / (p * (1 - p)), "the budget's equation", name=3)
+    .ge(4 * K * sp.exp(epsilon), "a square is not negative", name=4)
+)
+display(signal, least)
+
+# %% [markdown]
+# OUE's pair spends exactly $\varepsilon$, and reaches that bound. The sign $\wedge$ means "and".
+
+# %%
 oue = [sp.Eq(p, sp.Rational(1, 2)), sp.Eq(q, 1 / (sp.exp(epsilon) + 1))]
-pk.prove(spends & sp.Eq(noise, 4 * scale), given=oue)  # & means "and"
+oue_V_0 = 4 * K * sp.exp(epsilon)
+reached = pk.prove(sp.And(spends, sp.Eq(V_0, oue_V_0)), given=[oue, line_1])
+reached
 
 # %% [markdown]
 # "Optimized" has a narrow meaning. OUE is the best *unary encoding*, for *rare* values. For a
@@ -264,13 +375,13 @@ pk.prove(spends & sp.Eq(noise, 4 * scale), given=oue)  # & means "and"
 #
 # ## Choosing an oracle
 #
-# On the left of the next explorer, GRR's noise rises with $d$ and crosses the flat lines of the
-# unary encodings. The map on the right shows whether GRR or OUE has less noise. Move $d$ from 10 to
-# 20 to cross the border.
+# On the left of the next explorer, GRR's base variance rises with $d$ and crosses the flat lines of
+# the unary encodings. The map on the right shows whether GRR or OUE has the smaller one. Move $d$
+# from 10 to 20 to cross the border.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** At $d = 44$ and $\varepsilon = 1$, GRR has about 4 times the noise of OUE. The map
-# says that GRR is better at $\varepsilon = 6$. By what factor: about 4, 40 or 400?
+# **Predict.** At $d = 44$ and $\varepsilon = 1$, GRR has about 4 times the base variance of OUE.
+# The map says that GRR is better at $\varepsilon = 6$. By what factor: about 4, 40 or 400?
 
 # %% tags=["fragment"]
 figures.crossover()
@@ -278,35 +389,49 @@ figures.crossover()
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# About 4: the noises are 0.00275 and 0.00996. At a large budget GRR almost never lies, while OUE
-# still drops half of its true 1s. But the factor never exceeds 4. A wrong choice of GRR can cost
-# far more: try $d = 2{,}000$ at $\varepsilon = 1$.
+# About 4: $nV_0$ is 0.00275 for GRR, and 0.00996 for OUE. At a large budget GRR almost never lies,
+# while OUE still drops half of its true 1s. But the factor never exceeds 4. A wrong choice of GRR
+# can cost far more: try $d = 2{,}000$ at $\varepsilon = 1$.
+#
+# ![At ε = 6 and d = 44, GRR's line is below OUE's.](attachment:answer.png "epsilon=6.0")
 #
 # </details>
 
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (the crossover).** With $d$ values, and the same budget $\varepsilon$ and number of
+# > users $n$, GRR has a smaller base variance than OUE exactly when $d < 3e^\varepsilon + 2$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The two base variances have the same denominator, so compare their numerators.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Write $K = 1/(n(e^\varepsilon - 1)^2)$. GRR's base variance is
+# $K(e^\varepsilon + d - 2)$, from lesson 3. OUE's is $4Ke^\varepsilon$. Their difference is
+#
+# $$
+# \begin{aligned}
+# K(e^\varepsilon + d - 2) - 4Ke^\varepsilon &= K(d - 3e^\varepsilon - 2)
+# && (1)\ \text{collect the terms}
+# \end{aligned}
+# $$
+#
+# Since $K > 0$, the difference is negative exactly when $d < 3e^\varepsilon + 2$. That is line (2),
+# and the claim. ∎
+
 # %% [markdown]
-# To find the border, subtract one noise from the other. GRR's comes from lesson 3.
+# In the machine's line (2), the sign ⇔ means "exactly when".
 
 # %%
-grr_noise = (sp.exp(epsilon) + d - 2) / (n * (sp.exp(epsilon) - 1) ** 2)
-oue_noise = 4 * scale
-gap = sp.factor(grr_noise - oue_noise)
-pk.Chain(grr_noise - oue_noise).eq(gap, "common denominator")
-
-# %% [markdown] tags=["slide"]
-# > **Theorem (the crossover).** GRR has a smaller noise term than OUE exactly when
-# > $d < 3e^\varepsilon + 2$.
-#
-# The denominator of their difference is positive, so the numerator decides. The sign ⇔ means
-# "exactly when".
-
-# %% tags=["fragment"]
-pk.prove(sp.Equivalent(gap < 0, d < 3 * sp.exp(epsilon) + 2))
+grr_V_0 = K * (sp.exp(epsilon) + d - 2)
+gap = K * (d - 3 * sp.exp(epsilon) - 2)
+difference = pk.Chain(grr_V_0 - oue_V_0, given=line_1).eq(gap, "collect the terms", name=1)
+border = pk.prove(sp.Equivalent(gap < 0, d < 3 * sp.exp(epsilon) + 2), given=difference, name=2)
+display(difference, border)
 
 # %% [markdown]
 # Accuracy is not the only cost. A GRR report takes about $\log_2 d$ bits, and a unary report takes
 # $d$. For a million values, that is 20 bits against 125 kilobytes. The elective
-# [12. Hashing](12_hashing.ipynb) gets almost the same noise as OUE with short reports.
+# [12. Hashing](12_hashing.ipynb) gets almost the same base variance as OUE with short reports.
 #
 # **A real use.** Google built RAPPOR to collect statistics from the Chrome browser, such as which
 # sites people use as a home page. There are too many sites for one bit each. So a site sets one or
@@ -319,7 +444,7 @@ pk.prove(sp.Equivalent(gap < 0, d < 3 * sp.exp(epsilon) + 2))
 # budget we run the survey 60 times, and average the squared error over the runs and the ages. The
 # prediction is the full variance.
 
-# %% tags=["slide"]
+# %% tags=["slide", "simulated"]
 budgets = np.arange(0.5, 6.1, 0.5)
 theory, simulated = {}, {}
 for kind in (pk.GRR, pk.SUE, pk.OUE):
@@ -330,7 +455,8 @@ for kind in (pk.GRR, pk.SUE, pk.OUE):
 figures.theory_and_simulation(budgets, theory, simulated)
 
 # %% [markdown] tags=["fragment"]
-# The points lie on the curves, and GRR crosses OUE between 2.5 and 3.
+# For the 44 ages, the simulated errors lie on the predicted curves. GRR crosses OUE between
+# $\varepsilon = 2.5$ and $\varepsilon = 3$.
 
 # %% [markdown]
 # ## Break it: two ways to overspend
@@ -351,6 +477,8 @@ pk.verify(correct, range(3))
 #
 # "Randomized response with $p = e^\varepsilon/(e^\varepsilon + 1)$ is $\varepsilon$-LDP, and a user
 # has only one 1. So use that $p$ on every bit."
+#
+# Here is what `pk.verify` says about that design, with $d = 3$.
 
 
 # %% tags=["fragment"]
@@ -362,9 +490,9 @@ def too_honest(value, epsilon, rng):
 verdict = pk.verify(too_honest, range(3))
 verdict
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # A user has only one 1, but *changing* their value changes two bits, and each costs $\varepsilon$.
-# The cost is exactly double, for every budget:
+# The cost is exactly double, for every budget.
 
 # %%
 verdict.exact_cost
@@ -571,13 +699,58 @@ pk.check("4.5", my_p, my_q)
 # 0.0027, but with about 120 ones. The valley around $p = 1/2$ is so flat that we can cut the
 # messages by more than half for 12% more error.
 
+# %% [markdown] tags=["question"]
+# ### Question 4.A (pen and paper, 6 marks)
+#
+# A unary encoding has $p = 0.8$ and $q = 0.25$.
+#
+# 1. What does it cost? Which reports are the strongest evidence for the value 2 against the value
+#    5? (2 marks)
+# 2. Find its $nV_0$. Then find $q$ and $nV_0$ for the OUE that has the same cost. (3 marks)
+# 3. At this budget, for which $d$ does GRR have a smaller base variance than OUE? (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The largest ratio is $(0.8 \times 0.75)/(0.25 \times 0.2) = 12$, so it costs
+#    $\ln 12 \approx 2.48$ (1 mark). Any report with bit 2 on and bit 5 off reaches it (1 mark).
+# 2. $nV_0 = 0.1875/0.55^2 \approx 0.620$ (1 mark). OUE has $q = 1/13$ (1 mark), and
+#    $nV_0 = 48/121 \approx 0.397$ (1 mark).
+# 3. For $d < 38$ (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 4.B (pen and paper, 7 marks)
+#
+# Some users have no value. Such a user starts from the vector of all 0s, so each bit of their
+# report is 1 with probability $q$, independently. The others use unary encoding, with
+# $0 < q < p < 1$.
+#
+# 1. Divide a report's probability from a user who holds $x$ by its probability from a user with no
+#    value. Find every value that this ratio can take. (3 marks)
+# 2. Prove that the mechanism still costs only $\ln\frac{p(1-q)}{q(1-p)}$, when "no value" must be
+#    hidden like any other input. (3 marks)
+# 3. Is $\hat f = (C/n - q)/(p - q)$ still unbiased for the share of all $n$ users who hold $x$?
+#    (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The bits are independent, so both probabilities are products (1 mark). All factors cancel but
+#    that of bit $x$ (1 mark). The ratio is $p/q$ if that bit is 1, and $(1 - p)/(1 - q)$ if it is 0
+#    (1 mark).
+# 2. The two users may be compared in either order, so the largest ratio is $p/q$ or
+#    $(1 - q)/(1 - p)$ (1 mark). Both are above 1, so each is below their product (1 mark). For two
+#    real values, the lesson's theorem gives that product as the bound (1 mark).
+# 3. Yes. A user with no value adds 1 to $C$ with probability $q$, like any other user who does not
+#    hold $x$ (1 mark).
+
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
 # - Unary encoding randomizes the bits of a one-hot vector independently. Two bits differ between
 #   any two values, so it costs $\ln\frac{p(1-q)}{q(1-p)}$, for every $d$.
 # - SUE spends $\varepsilon/2$ on each bit. OUE takes $p = 1/2$ and $q = 1/(e^\varepsilon + 1)$,
-#   which gives the least noise for rare values.
+#   which gives the least base variance.
 # - For rare values, use GRR when $d < 3e^\varepsilon + 2$. Otherwise use OUE, if a report may take
 #   $d$ bits.
 # - Good estimates do not show that a mechanism is private. Verify its code.
@@ -591,9 +764,9 @@ pk.check("4.5", my_p, my_q)
 # source code of Chromium, on which Chrome is built.
 #
 # 1. With probability 1/2, the bit is replaced by a fair coin. The result is *permanent*: the device
-# uses it again whenever it reports the same value.
+#    uses it again whenever it reports the same value.
 # 2. For each report, a permanent 1 is sent as 1 with probability 3/4, and a permanent 0 with
-# probability 1/4.
+#    probability 1/4.
 
 
 # %%
@@ -620,19 +793,20 @@ for name, pick in {"one report": lambda y: y[1], "permanent": lambda y: y[0]}.it
 #
 # ### Finding OUE by calculus
 #
-# Completing the square proves the optimum, but how would you find it? First solve the budget's
-# equation for $q$.
+# Calculus finds the same optimum, and needs no clever step. First solve the budget's equation for
+# $q$.
 
 # %%
 q_on_curve = sp.solve(spends, q)[0]
 pk.prove(sp.Eq(q, q_on_curve), given=[useful, spends])
 
 # %% [markdown]
-# Put that into the noise, which leaves a function of $p$ alone. Then find where its slope is zero.
-# This gives only a candidate, since a zero slope could also be a maximum or a local minimum.
+# Put that into the base variance, which leaves a function of $p$ alone. Then find where its slope
+# is zero. This gives only a candidate, since a zero slope could also be a maximum or a local
+# minimum.
 
 # %%
-along = sp.factor(noise.subs(q, q_on_curve))
+along = sp.factor(V_0.subs(q, q_on_curve))
 (best_p,) = sp.solve(sp.diff(along, p), p)
 sp.Eq(p, best_p)
 

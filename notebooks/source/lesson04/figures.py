@@ -61,7 +61,7 @@ def along_the_constraint(plane: Axes, cost: Axes, /) -> Draw:
     plane.set(ylabel="q (a 0 becomes 1)", title="Pairs that spend exactly ε")
     plane.plot([0, 1], [1, 0], **style.look("reference", label="symmetric: q = 1 − p"))
     cost.set(xlim=(0, 1), ylim=(0.004, 6000), yscale="log", xlabel="p (a 1 stays 1)")
-    cost.set(ylabel="n × variance at f = 0", title="The noise of each pair")
+    cost.set(ylabel="nV₀ (n × base variance)", title="The base variance of each pair")
 
     def draw(
         epsilon: float = controls.epsilon(3.0),
@@ -70,31 +70,31 @@ def along_the_constraint(plane: Axes, cost: Axes, /) -> Draw:
         def q_at(p: ArrayLike) -> np.ndarray:
             return 1 / (1 + np.exp(epsilon) * (1 / np.asarray(p) - 1))
 
-        def noise(p: ArrayLike) -> np.ndarray:
+        def base(p: ArrayLike) -> np.ndarray:
             return q_at(p) * (1 - q_at(p)) / (p - q_at(p)) ** 2
 
         symmetric = SUE(epsilon, 2).p
         ring: dict = {"color": style.BLACK, "fillstyle": "none", "markersize": 14}
-        for ax, curve in ((plane, q_at), (cost, noise)):
+        for ax, curve in ((plane, q_at), (cost, base)):
             ax.plot(grid, curve(grid), color=style.BLACK, linewidth=1)
             for name, at in (("SUE", symmetric), ("OUE", 0.5)):
                 ax.plot(at, curve(at), **style.points(name, markersize=8))
             ax.plot(p, curve(p), "o", label="your choice", **ring)
         return (
-            f"p = {p:g} needs q = {q_at(p):.3g}, and n × variance is {noise(p):.4g}. "
-            f"SUE has {noise(symmetric):.4g} and OUE {noise(0.5):.4g}."
+            f"p = {p:g} needs q = {q_at(p):.3g}, and nV₀ is {base(p):.4g}. "
+            f"SUE has {base(symmetric):.4g} and OUE {base(0.5):.4g}."
         )
 
     return draw
 
 
 @explorer()
-def crossover(noise: Axes, winners: Axes, /) -> Draw:
-    """GRR's noise rises with d and crosses OUE's flat line; a map shows which one wins."""
+def crossover(lines: Axes, winners: Axes, /) -> Draw:
+    """GRR's base variance rises with d and crosses OUE's flat line; a map shows which one wins."""
     sizes, budgets = np.unique(np.geomspace(2, 2000, 30).round()), np.linspace(0, 6.2, 63)
-    noise.set(xscale="log", yscale="log", xlim=(1.7, 2400), ylim=(1e-3, 1e6))
-    noise.set(xlabel="values d", ylabel="n × variance at f = 0", title="Noise at this ε")
-    winners.set(yscale="log", xlim=(-0.15, 6.2), ylim=(1.4, 3000), title="Which has less noise")
+    lines.set(xscale="log", yscale="log", xlim=(1.7, 2400), ylim=(1e-3, 1e6))
+    lines.set(xlabel="values d", ylabel="nV₀ (n × base variance)", title="At this ε")
+    winners.set(yscale="log", xlim=(-0.15, 6.2), ylim=(1.4, 3000), title="Which has the smaller V₀")
     winners.set(xlabel="privacy budget ε", ylabel="values d")
     border = 3 * np.exp(budgets) + 2
     winners.fill_between(budgets, 1, border, color=style.colour("GRR"), alpha=0.3)
@@ -110,12 +110,12 @@ def crossover(noise: Axes, winners: Axes, /) -> Draw:
         rising = (np.exp(epsilon) + sizes - 2) / np.expm1(epsilon) ** 2
         for name, value in here.items():
             curve = rising if name == "GRR" else np.full(len(sizes), value)
-            noise.plot(sizes, curve, **style.line(name, linewidth=2))
-            noise.plot(d, value, **style.look(name, label=None))
-        noise.axvline(d, color=style.LIGHT, zorder=0)
+            lines.plot(sizes, curve, **style.line(name, linewidth=2))
+            lines.plot(d, value, **style.look(name, label=None))
+        lines.axvline(d, color=style.LIGHT, zorder=0)
         winners.plot(epsilon, d, "*", color=style.BLACK, markersize=12, label="your setting")
         return (
-            "n × variance: "
+            "nV₀: "
             + ", ".join(f"{name} {float(f'{value:.3g}'):,g}" for name, value in here.items())
             + f". At this ε, GRR beats OUE while d is below {3 * np.exp(epsilon) + 2:.1f}."
         )
