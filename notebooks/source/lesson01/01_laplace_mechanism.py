@@ -13,7 +13,8 @@
 # - carry out a differencing attack;
 # - define neighbouring tables, the unit of privacy and sensitivity;
 # - release counts, histograms and clipped sums with differential privacy;
-# - recognise two small bugs that destroy the guarantee.
+# - recognise two small bugs that destroy the guarantee;
+# - read and change the code of an explorer.
 
 # %% tags=["setup", "class"]
 import numpy as np
@@ -38,8 +39,8 @@ L, U = sp.symbols("L U", real=True)
 workers.head(3)
 
 # %% [markdown] tags=["slide", "class"]
-# Suppose you know that a certain man took part. He is 61, lives in the Northeast and has 20 years
-# of education. How many rows fit?
+# Suppose you know that a certain man is in the office's table of earnings. He is 61, lives in the
+# Northeast and has 20 years of education. How many rows fit?
 
 # %% tags=["fragment", "class"]
 him = (
@@ -68,7 +69,7 @@ print(f"Workers identified by these four facts: {unique.sum()}")
 
 # %% [markdown] tags=["slide", "class"]
 # Removing names did not help, and allowing only large groups did not help. The attack worked
-# because the answer with him differs visibly from the answer without him. That is what we must
+# because the total with one worker differs visibly from the total without him. That is what we must
 # prevent.
 
 # %% [markdown] tags=["slide", "class"]
@@ -96,7 +97,7 @@ print(f"Workers identified by these four facts: {unique.sum()}")
 # table $D$, and randomizes what is published. A randomized algorithm $M$ that does so is called a
 # **mechanism**.
 
-# %% [markdown] tags=["slide", "class"]
+# %% [markdown] tags=["definition", "slide", "class"]
 # > **Definition (neighbours).** Two tables $D$ and $D'$ are *add/remove neighbours* if one is the
 # > other with one person's data added. They are *replace neighbours* if one is the other with one
 # > person's data changed.
@@ -109,7 +110,7 @@ print(f"Workers identified by these four facts: {unique.sum()}")
 # row. In a table of monthly payslips, a guarantee for one *row* would hide your pay in March, but
 # not your salary. Always ask what the unit is.
 
-# %% [markdown] tags=["fragment", "class"]
+# %% [markdown] tags=["definition", "fragment", "class"]
 # > **Definition (differential privacy).** A mechanism $M$ is *$\varepsilon$-differentially private*
 # > ($\varepsilon$-DP) if, for all neighbours $D$, $D'$ and every set $S$ of outputs,
 # > $\Pr[M(D) \in S] \le e^\varepsilon \Pr[M(D') \in S]$.
@@ -128,7 +129,7 @@ print(f"Workers identified by these four facts: {unique.sum()}")
 # In general, a **query** $f$ maps a table to $d$ numbers. (In this lesson and the next, $f$ is a
 # query and not a share.)
 
-# %% [markdown] tags=["slide", "class"]
+# %% [markdown] tags=["definition", "slide", "class"]
 # > **Definition (sensitivity).** The sensitivity $\Delta f$ of a query $f$ is the largest value of
 # > $\|f(D) - f(D')\|_1$ over all neighbours. Here $\|x\|_1 = |x_1| + \dots + |x_d|$ is the *L1
 # > norm*.
@@ -140,31 +141,51 @@ print(f"Workers identified by these four facts: {unique.sum()}")
 
 # %% [markdown] tags=["slide", "class"]
 # A sum needs **clipping**: fix bounds $L$ and $U$, and move any value outside them to the nearer
-# one. Adding or removing a clipped value $x$ then moves the sum by $|x|$.
+# one. With bounds $-1$ and 10, a new person moves the sum by at most 10. Changing one person's
+# value from $-1$ to 10 moves it by 11.
 
-# %% tags=["fragment", "class"]
-pk.prove(abs(x) <= sp.Max(abs(L), abs(U)), given=[x >= L, x <= U])
+# %% [markdown] tags=["theorem", "fragment", "class"]
+# > **Theorem (sensitivity of a clipped sum).** Each person has one value, clipped to $[L, U]$. The
+# > sum has sensitivity $\max(|L|, |U|)$ for add/remove neighbours, and $U - L$ for replace
+# > neighbours.
 
-# %% [markdown] tags=["fragment", "class"]
-# Replacing $x$ by another clipped value $y$ moves it by $|x - y|$.
-
-# %% tags=["fragment", "class"]
-pk.prove(abs(x - y) <= U - L, given=[x >= L, x <= U, y >= L, y <= U])
+# %% [markdown] tags=["proof", "slide", "class"]
+# **Idea.** Everyone else's values cancel. The worst person has a value at one end of the range.
+#
+# **Proof.** Adding or removing a clipped value $x$ moves the sum by $|x|$. Replacing $x$ by another
+# clipped value $y$ moves it by $|x - y|$. Both values lie between $L$ and $U$, so
+#
+# $$
+# \begin{aligned}
+# |x| &\le \max(|L|, |U|) && (1)\ \text{an end is furthest from 0} \\
+# |x - y| &\le U - L && (2)\ \text{the width of the range}
+# \end{aligned}
+# $$
+#
+# One of $x = L$ and $x = U$ reaches the first bound. The pair $x = U$, $y = L$ reaches the second.
+# So these are the largest changes. ∎
 
 # %% [markdown] tags=["class"]
-# Values at the ends of the range reach both bounds, so these are the sensitivities. A sum over
-# $[-1, 10]$ has $\Delta f = 10$ for add/remove and $\Delta f = 11$ for replace.
-#
-# **Try it.** Claim the bound `U - L` in the first proof. The refusal gives a range for which that
-# is false. Then put the right bound back.
+# The checker proves the same two lines.
 
-# %% [markdown] tags=["slide", "class"]
+# %% tags=["class"]
+pk.prove(abs(x) <= sp.Max(abs(L), abs(U)), given=[x >= L, x <= U], name=1)
+
+# %% tags=["class"]
+pk.prove(abs(x - y) <= U - L, given=[x >= L, x <= U, y >= L, y <= U], name=2)
+
+# %% [markdown] tags=["class"]
+# **Try it.** Claim the bound `U - L` in line (1). The refusal gives a range for which that is
+# false. Then put the right bound back.
+
+# %% [markdown] tags=["definition", "slide", "class"]
 # ## Noise to match
 #
-# > **Definition (Laplace mechanism).** Release $f(D)$ with independent noise added to each of its
-# > $d$ numbers. The noise has the Laplace density $e^{-|y|/b}/(2b)$ at each real $y$, with
-# > **scale** $b = \Delta f/\varepsilon$.
-#
+# > **Definition (Laplace mechanism).** Let a query $f$ have sensitivity $\Delta f$. Release $f(D)$
+# > with independent noise added to each of its $d$ numbers. The noise has the Laplace density
+# > $e^{-|y|/b}/(2b)$ at each real $y$, with **scale** $b = \Delta f/\varepsilon$.
+
+# %% [markdown] tags=["fragment", "class"]
 # The library's own function has two lines.
 
 # %% tags=["library", "fragment", "class"]
@@ -174,17 +195,17 @@ from pckv_lib.mechanisms.laplace import laplace
 # How many workers earn more than 50 dollars an hour? A count has $\Delta f = 1$. We spend
 # $\varepsilon = 0.5$, so $b = 2$. Here are five answers that the curator might give.
 
-# %% tags=["class"]
+# %% tags=["simulated", "class"]
 count = (workers.earnings > 50).sum()
 answers = [laplace(count, 0.5, 1, rng) for _ in range(5)]
 print(f"true {count}, released", ", ".join(f"{answer:.2f}" for answer in answers))
 
 # %% [markdown] tags=["slide", "class"]
-# > **Theorem (Laplace mechanism).** The Laplace mechanism is $\varepsilon$-DP. Its noise has mean 0
-# > and variance $2b^2$.
+# > **Theorem (Laplace mechanism, cited from lesson 2).** The Laplace mechanism is $\varepsilon$-DP.
+# > Its noise, of scale $b$, has mean 0 and variance $2b^2$.
 #
-# Lesson 2 proves all of this. Today `pk.verify` checks the privacy of one case, from the code: the
-# true count, against a count with one person fewer or one more.
+# Lesson 2 proves all of this. Today `pk.verify` checks the privacy of one case, from the code: a
+# noisy count, against one with a person fewer or a person more.
 
 
 # %% tags=["fragment", "class"]
@@ -211,36 +232,61 @@ figures.noise_density()
 # alone takes the scale from 4 to 8, and the variance from 32 to 128. Doubling $\varepsilon$ brings
 # them back.
 #
+# ![With both doubled, the scale is still 4.](attachment:answer.png "epsilon=1.0, sensitivity=4")
+#
 # </details>
 
-# %% [markdown] tags=["slide"]
+# %% [markdown]
 # ## How large is the error?
 #
 # The explorer shades the middle 95% of the noise. To find its width, we need the chance of an error
-# larger than $t$. That is the area of the two tails of the density. We read the density from the
-# code with `pk.law`, and write $b\,\varepsilon$ for $\Delta f$.
+# larger than some size $t$.
 
-# %% tags=["fragment"]
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (Laplace tails).** Let $Z$ be Laplace noise of scale $b$. For every $t > 0$,
+# > $\Pr[|Z| > t] = e^{-t/b}$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The chance is the area of the density's two tails, and they are mirror images.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** The noise $Z$ has the density $e^{-|y|/b}/(2b)$, which is the same at $y$ and $-y$. So
+# the tail below $-t$ has the same area as the tail above $t$. Doubling that area cancels the 2.
+#
+# $$
+# \begin{aligned}
+# \Pr[|Z| > t] &= \textstyle\int_t^\infty e^{-y/b}/b\,dy && (1)\ \text{the tails are equal} \\
+# &= e^{-t/b} && (2)\ \text{integrate}
+# \end{aligned}
+# $$
+#
+# Line (2) holds because $-e^{-y/b}$ has the derivative $e^{-y/b}/b$. ∎
+
+# %% [markdown] tags=["fragment"]
+# This chance is $1/20$ when $t = b \ln 20$. So a 95% error bar is about $\pm 3b$.
+
+# %% [markdown]
+# For the checker, we read the density from the code with `pk.law`, and write $b\,\varepsilon$ for
+# $\Delta f$.
+
+# %%
 density = pk.law(laplace, 0, epsilon, b * epsilon).density(y)
+agrees = pk.match(density, sp.exp(-abs(y) / b) / (2 * b), "the density of laplace's noise")
 t = sp.Symbol("t", positive=True)
 tails = sp.Integral(density, (y, -sp.oo, -t)) + sp.Integral(density, (y, t, sp.oo))
 error_beyond_t = (
-    pk.Chain(tails)
-    .eq(sp.Integral(sp.exp(-y / b) / b, (y, t, sp.oo)), "the tails are equal")
-    .eq(sp.exp(-t / b), "integrate")
+    pk.Chain(tails, given=agrees)
+    .eq(sp.Integral(sp.exp(-y / b) / b, (y, t, sp.oo)), "the tails are equal", name=1)
+    .eq(sp.exp(-t / b), "integrate", name=2)
 )
 error_beyond_t
-
-# %% [markdown] tags=["fragment"]
-# The chance of an error larger than $t$ is $1/20$ when $t = b \ln 20$. So a 95% error bar is about
-# $\pm 3b$.
 
 # %% [markdown]
 # Here is a numerical check on 100,000 releases of our count. Only a simulation may repeat a release
 # like this. A real curator pays $\varepsilon$ each time, and the budgets add up, as
 # [lesson 5](05_composition.ipynb) proves.
 
-# %%
+# %% tags=["simulated"]
 errors = laplace(np.full(100_000, count), 0.5, 1, rng) - count
 print(f"mean error {errors.mean():z.2f}, variance {errors.var():.2f} (theory: 0 and 8)")
 figures.tail_check(errors, b=2)
@@ -278,18 +324,20 @@ print("released", *(f"{value:z7.1f}" for value in released[:8]), "...")
 # bins must be fixed without looking at the data.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** The explorer releases a histogram of the first $n$ workers. As $n$ goes from 500 to
-# 61,395, does the error in each count grow, shrink or stay the same?
+# **Predict.** We release a histogram of the first $n$ workers' education, with Laplace noise. As
+# $n$ goes from 500 to 61,395, does the error in each count grow, shrink or stay the same?
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 figures.noisy_histogram()
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# It stays the same, because $n$ plays no part in the noise. (A run keeps its seed, so the errors on
-# the right do not move at all.) But the diamonds on the left come closer to the bars: the same
-# noise is a smaller share of a larger number.
+# It stays the same, because $n$ plays no part in the noise. (A run keeps its seed, so the errors do
+# not move at all.) But the released counts come closer to the bars: the same noise is a smaller
+# share of a larger number.
+#
+# ![A simulated release for all 61,395 workers.](attachment:answer.png "n=61395")
 #
 # </details>
 
@@ -311,7 +359,7 @@ figures.noisy_histogram()
 # $$
 
 # %% [markdown] tags=["slide"]
-# **Predict.** The star marks the bound with the least error, for 1,000 workers at
+# **Predict.** The star marks the clipping bound with the least error, for 1,000 workers at
 # $\varepsilon = 0.5$. You lower $\varepsilon$ to 0.1. Does the best bound go up, go down or stay?
 
 # %% tags=["fragment"]
@@ -323,6 +371,8 @@ figures.clipping()
 # It goes down, from 49 to 43. Each dollar of $U$ now brings five times as much noise, so it is
 # better to accept more bias. A larger $\varepsilon$ or $n$ makes the noise matter less, and the
 # best bound goes up.
+#
+# ![At ε = 0.1, the least error is at U = 43.](attachment:answer.png "epsilon=0.1")
 #
 # </details>
 
@@ -338,10 +388,10 @@ figures.clipping()
 # %% [markdown] tags=["slide", "class"]
 # ## The attack, again
 #
-# The office now clips to $[0, 80]$ and spends $\varepsilon = 0.5$ on each total. We simulate our
-# attack five times.
+# The office now clips earnings to $[0, 80]$ and spends $\varepsilon = 0.5$ on each total. We
+# simulate our attack five times: the total of everyone, minus the total without one worker.
 
-# %% tags=["fragment", "class"]
+# %% tags=["fragment", "simulated", "class"]
 with_him, without_him = everyone.clip(0, 80).sum(), others.clip(0, 80).sum()
 print(f"true  {with_him:,.0f}")
 for _ in range(5):
@@ -350,9 +400,41 @@ for _ in range(5):
 
 # %% [markdown] tags=["fragment", "class"]
 # A typical total is wrong by less than 0.02%, and the attack is useless. Each total has scale
-# $b = 160$, and their variances add to $4b^2$. So the guess has a standard deviation of 320
-# dollars, for a pay of 60.58. A guess may be close by luck, but the attacker cannot tell when it
-# is.
+# $b = 160$, and their variances add to $4b^2$. So the guess has a standard error of 320 dollars,
+# for a pay of 60.58. A guess may be close by luck, but the attacker cannot tell when it is.
+
+# %% [markdown]
+# ## Draw it yourself
+#
+# An explorer is a few lines of matplotlib. This one repeats the attack 2,000 times, and draws the
+# guesses. `scene` makes the axes. `draw` plots one frame, and returns its caption. `pk.Explorer`
+# makes a slider for each argument of `draw`, from the values that you list.
+
+
+# %% tags=["simulated"]
+def scene(fig):  # runs once
+    ax = fig.subplots()
+    ax.set(xlim=(-500, 600), xlabel="guess at his pay (dollars an hour)", ylabel="attacks")
+    ax.axvline(with_him - without_him, color="black", linestyle=":", label="his true pay")
+
+    def draw(epsilon):  # runs at each move of the slider
+        rng = np.random.default_rng(1)
+        first = laplace(np.full(2000, with_him), epsilon, 80, rng)
+        second = laplace(np.full(2000, without_him), epsilon, 80, rng)
+        ax.hist(first - second, np.arange(-500, 601, 20), histtype="step", color="indigo")
+        return f"The guesses have a standard error of {np.std(first - second):.0f} dollars."
+
+    return draw
+
+
+pk.Explorer(scene, alt="Guesses scatter round his true pay.", epsilon=[0.25, 0.5, 1, 2, 5, 10])
+
+# %% [markdown]
+# **Try it.** Move the slider to 10, where the attack begins to work again. Then add 50 to the list
+# of budgets, and run the cell.
+#
+# Next, make a second slider. Write `def draw(epsilon, top)`, put `top` in place of both 80s, and
+# add `top=[80, 200, 1000]` to the last line. What does a needlessly high clipping bound do?
 
 # %% [markdown] tags=["slide"]
 # ## Break it
@@ -360,10 +442,11 @@ for _ in range(5):
 # ### The scale upside down
 #
 # It is easy to write $\varepsilon/\Delta f$ for $\Delta f/\varepsilon$. The code runs, the answers
-# change each time, and a test with $\varepsilon = \Delta f = 1$ even passes.
+# change each time, and a test with $\varepsilon = \Delta f = 1$ even passes. We attack two such
+# totals, with $\Delta f = 80$ and $\varepsilon = 0.5$. The worker's true pay is 60.58.
 
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 def upside_down(total, epsilon, rng):
     return total + rng.laplace(0, epsilon / 80)
 
@@ -372,8 +455,8 @@ first, second = upside_down(with_him, 0.5, rng), upside_down(without_him, 0.5, r
 print(f"guess at his pay {first - second:.2f}")
 
 # %% [markdown] tags=["slide"]
-# We have his pay to within a few cents. The theorem says that noise of scale $b$ spends
-# $\Delta f/b$. So what did the office really spend?
+# With the scale upside down, we have his pay to within a few cents. Laplace noise of scale $b$
+# spends $\Delta f/b$. So what did the office really spend?
 
 # %% tags=["fragment"]
 pk.Chain(Delta_f / b, given=sp.Eq(b, epsilon / Delta_f)).eq(Delta_f**2 / epsilon)
@@ -402,16 +485,17 @@ office
 
 # %% [markdown] tags=["slide"]
 # This time the scale is right. But a programmer wants results that can be repeated, and passes the
-# same seed to each release.
+# same seed to each release. We attack the totals with and without one worker, whose true pay is
+# 60.58.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 first, second = office.release(with_him, rng=42), office.release(without_him, rng=42)
 print(f"noise {first - with_him:.2f} and {second - without_him:.2f}")
 print(f"guess at his pay {first - second:.2f}")
 
 # %% [markdown] tags=["fragment"]
 # Each answer is properly noisy, but it is the *same* noise, and it cancels. The attacker did not
-# even need to know the seed. These lessons use seeds so that your numbers match the text. A real
+# even need to know the seed. The lessons use seeds only so that your numbers match the text. A real
 # release needs fresh, secret randomness every time.
 
 # %% [markdown]
@@ -584,6 +668,49 @@ pk.check("1.5", bound, budget)
 # %% [markdown] tags=["solution"]
 # **Solution.** Spend the whole budget, since noise only hurts, and search over $U$. Bounds from
 # about 45 to 55 meet the goal. Below them the bias is too large, and above them the noise.
+
+# %% [markdown] tags=["question"]
+# ### Question 1.A (pen and paper, 6 marks)
+#
+# A shop clips each customer's balance to $[-30, 20]$, and releases the sum with Laplace noise at
+# $\varepsilon = 0.25$.
+#
+# 1. Give the sensitivity and the scale, for add/remove neighbours and for replace neighbours.
+#    (2 marks)
+# 2. For add/remove, find the $t$ that the error exceeds in size with probability 1%. (2 marks)
+# 3. A colleague says: "No balance in our table is outside $[-5, 5]$, so $\Delta f = 5$." What is
+#    wrong? What would their noise really spend, for add/remove? (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. Add/remove: $\Delta f = 30$ and $b = 120$ (1 mark). Replace: $\Delta f = 50$ and $b = 200$
+#    (1 mark).
+# 2. We need $e^{-t/b} = 0.01$ (1 mark). So $t = 120 \ln 100 \approx 553$ (1 mark).
+# 3. Sensitivity is over all possible neighbours, and a new customer may have $-30$ (1 mark). Their
+#    scale is $5/0.25 = 20$, which spends $30/20 = 1.5$ (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 1.B (pen and paper, 6 marks)
+#
+# Each person has one score, a whole number from 1 to 10. The query $f$ returns nine counts: how
+# many scores are at most 1, at most 2, and so on up to 9. Neighbours add or remove one person.
+#
+# 1. Prove that $\Delta f = 9$. (3 marks)
+# 2. Take $\varepsilon = 1$. Find the variance of each count, when $f$ is released by the Laplace
+#    mechanism. (1 mark)
+# 3. Instead, release the histogram of the scores, and add up its noisy bins. Find the largest
+#    variance among the nine counts. (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. One person changes each of the nine counts by at most 1 (1 mark), so the L1 norm of the change
+#    is at most 9 (1 mark). A person with the score 1 changes all nine, so the bound is reached
+#    (1 mark).
+# 2. $b = 9$, so the variance is $2b^2 = 162$ (1 mark).
+# 3. The histogram has $\Delta f = 1$, so each bin has variance 2 (1 mark). The last count adds nine
+#    independent bins, and has variance 18 (1 mark).
 
 # %% [markdown] tags=["slide", "class"]
 # ## Summary

@@ -85,7 +85,7 @@ def noisy_histogram(left: Axes, right: Axes, /) -> Draw:
 @explorer(width_ratios=[2, 3])
 def clipping(left: Axes, right: Axes, /) -> Draw:
     """The earnings with the clipping bound, and the error of their sum against the bound: bias
-    falls, noise rises, and the total has a minimum between.
+    falls, the standard error rises, and the total has a minimum between.
     """
     bounds, edges = np.arange(5, 151), np.arange(0, 80, 5)
     earnings = datasets.workers().earnings.to_numpy()
@@ -104,20 +104,20 @@ def clipping(left: Axes, right: Axes, /) -> Draw:
         running = np.append(0, values.cumsum())
         below = np.searchsorted(values, bounds)
         bias = 100 * (1 - (running[below] + (n - below) * bounds) / running[-1])
-        noise = 100 * np.sqrt(2) * bounds / epsilon / running[-1]
-        total, at = np.hypot(bias, noise), bound - bounds[0]
+        spread = 100 * np.sqrt(2) * bounds / epsilon / running[-1]
+        total, at = np.hypot(bias, spread), bound - bounds[0]
         best = total.argmin()
         shares = 100 * np.diff(np.searchsorted(values, edges)) / n
         style.bars(left, edges[:-1] + 2.5, shares, width=4.5, color=style.LIGHT)
         left.plot([bound] * 2, [0, 36], color=style.BLACK, linewidth=1)
         right.plot(bounds, total, color=style.SKY, linewidth=5, alpha=0.5, label="total error")
         right.plot(bounds, np.maximum(bias, 1e-9), "--", color=style.WINE, label="bias")
-        right.plot(bounds, noise, color=_NOISE, label="noise (standard deviation)")
+        right.plot(bounds, spread, color=_NOISE, label="standard error")
         right.plot(bounds[best], total[best], "*", color=style.RED, ms=11, label="best U")
         right.plot(bound, total[at], "o", color=style.BLACK, label="your U")
         return (
             f"U = {bound} clips {np.sum(values > bound):,} of the {n:,} "
-            f"workers. Bias {bias[at]:.3f}%, noise {noise[at]:.3f}%, total error "
+            f"workers. Bias {bias[at]:.3f}%, standard error {spread[at]:.3f}%, total error "
             f"{total[at]:.3f}%. The least error is {total[best]:.3f}%, at U = {bounds[best]}."
         )
 

@@ -19,5 +19,5 @@ def test_the_scale_upside_down_is_convicted():
 
 
 def test_other_noise_has_other_tails():
-    with pytest.raises(pk.ProofError, match="^False"):
+    with pytest.raises(pk.ProofError, match="the density of laplace's noise"):
         run(1, until="error_beyond_t =", edit=("(0, scale", "(0, 2 * scale"))
