@@ -31,10 +31,10 @@ from pckv_lib.theory.symbols import epsilon, f, p, q
 # %% [markdown] tags=["slide", "class"]
 # ## Your first private survey
 #
-# Here are $n = 1000$ simulated students. A 1 means "yes, I have copied". In a real survey nobody
-# would ever see this array.
+# We simulate $n = 1000$ students, and write 1 for "yes, I have copied". In a real survey nobody
+# would ever see the true answers.
 
-# %% tags=["fragment", "class"]
+# %% tags=["fragment", "simulated", "class"]
 truth = np.array([1] * 300 + [0] * 700)
 n = len(truth)
 print(f"True share of yes: {truth.mean():.1%}")
@@ -44,7 +44,7 @@ print(f"True share of yes: {truth.mean():.1%}")
 # lie. Otherwise tell the truth.* What a student then says is their **report**. A student who
 # reports yes can always say that the coins caused it. This is **randomized response**.
 
-# %% tags=["fragment", "class"]
+# %% tags=["fragment", "simulated", "class"]
 rng = np.random.default_rng(1)  # a seed, so that your numbers match the text
 lies = rng.random(n) < 1 / 4
 reports = np.where(lies, 1 - truth, truth)
@@ -69,7 +69,7 @@ print(f"Share of reports that say yes: {reports.mean():.1%}")
 # hat always marks an estimate.
 
 
-# %% tags=["fragment", "class"]
+# %% tags=["fragment", "simulated", "class"]
 def estimate(share, p):
     return (share - (1 - p)) / (2 * p - 1)
 
@@ -88,11 +88,12 @@ print(f"Estimated true share of yes: {estimate(reports.mean(), 3 / 4):.1%}")
 # other student with probability $1/4$. For a report of no, the two numbers change places. So each
 # report is at most three times as likely under one true answer as under the other.
 
-# %% [markdown] tags=["fragment", "class"]
+# %% [markdown] tags=["definition", "fragment", "class"]
 # > **Definition (privacy budget, for one answer).** A randomized way of answering has privacy
 # > budget $\varepsilon$ ("epsilon") if every report is at most $e^\varepsilon$ times as likely
 # > under one true answer as under the other.
-#
+
+# %% [markdown] tags=["fragment", "class"]
 # The two coins have $\varepsilon = \ln 3 \approx 1.1$. **A smaller $\varepsilon$ means more
 # privacy.**
 
@@ -105,42 +106,46 @@ from pckv_lib.mechanisms.grr import randomized_response
 
 # %% [markdown] tags=["slide", "class"]
 # `pk.law` reads a function and gives the exact probability of each output. It follows every path
-# through the code, and simulates nothing. Here the true answer is 1, and $\varepsilon = \ln 3$.
+# through the code, and simulates nothing. Here the function is `randomized_response`, the true
+# answer is 1, and $\varepsilon = \ln 3$.
 
 # %% tags=["fragment", "class"]
 pk.law(randomized_response, 1, sp.log(3))
 
 # %% [markdown] tags=["fragment", "class"]
-# These are the probabilities of the two coins.
+# So it tells the truth with probability 3/4, just as the rule with two coins does.
 
 # %% [markdown] tags=["slide", "class"]
 # ## What privacy costs
 #
-# Each report has variance $p(1-p)$, whatever the truth is. Our estimate divides their average by
-# $2p-1$. By the normal approximation, about 95% of surveys end within this **margin** of the true
-# share among those who answered:
+# Each of the $n$ reports is true with probability $p$, so it has variance $p(1-p)$, whatever the
+# truth is. Our estimate divides their average by $2p-1$. By the normal approximation, about 95% of
+# surveys end within this **margin** of the true share among those who answered:
 #
 # $$
 # \text{margin} = \frac{1.96}{2p-1}\sqrt{\frac{p(1-p)}{n}}.
 # $$
 
 # %% [markdown] tags=["slide", "class"]
-# **Predict.** The explorer runs our survey forty times. About 40% of the reports say yes. You lower
-# $\varepsilon$ to 0.25. Does that share move towards 0%, 30% or 50%? And does it come nearer to the
-# truth if you ask a million people? Decide first, then move the sliders.
+# **Predict.** The explorer runs our survey forty times. The true share is 30%, and about 40% of the
+# reports say yes. You lower $\varepsilon$ to 0.25. Does the reports' share move towards 0%, 30% or
+# 50%? And does it come nearer to the truth if you ask a million people? Decide first, then move the
+# sliders.
 
-# %% tags=["fragment", "class"]
+# %% tags=["fragment", "simulated", "class"]
 figures.repeated_surveys()
 
 # %% [markdown] tags=["slide", "class"]
 # <details><summary>Answer</summary>
 #
 # It moves towards 50%, because the reports become almost pure coin tosses. More people do not help:
-# the grey triangles gather closely round the wrong value.
+# the reports' shares gather closely round the wrong value.
 #
 # The corrected estimates stay centred on the truth. A smaller $\varepsilon$ spreads them more
 # widely, and more people bring them together. A hundred times as many people gives a tenth of the
 # margin.
+#
+# ![Simulated surveys of a million people.](attachment:answer.png "epsilon=0.25, n=10**6")
 #
 # </details>
 
@@ -158,11 +163,12 @@ figures.repeated_surveys()
 # name on it, and knows how the coins work.
 
 # %% [markdown] tags=["slide", "class"]
-# **Predict.** A snoop is 30% sure that you have copied. You report yes, with $\varepsilon = 1.1$.
-# How sure is the snoop now: about 35%, 55% or 75%? Decide first, then move ε from 0.1 to 1.1.
+# **Predict.** A snoop is 30% sure that you have copied, and you report yes. With $\varepsilon = 3$,
+# the snoop becomes 90% sure. How sure would the snoop be with $\varepsilon = 1.1$: about 35%, 55%
+# or 75%? Decide first, then move ε.
 
 # %% tags=["fragment", "class"]
-figures.snoop(epsilon=0.1)
+figures.snoop(epsilon=3.0)
 
 # %% [markdown] tags=["slide", "class"]
 # <details><summary>Answer</summary>
@@ -170,6 +176,8 @@ figures.snoop(epsilon=0.1)
 # About 56%. The snoop's *odds* were 30 to 70. By Bayes' rule, a report multiplies the odds by the
 # ratio of its two probabilities, here about 3. That gives 90 to 70. The definition keeps this ratio
 # between $e^{-\varepsilon}$ and $e^\varepsilon$.
+#
+# ![At ε = 1.1, a yes takes the snoop from 30% to 56%.](attachment:answer.png "epsilon=1.1")
 #
 # </details>
 
@@ -179,16 +187,55 @@ figures.snoop(epsilon=0.1)
 # - **Set ε to 1.1 and the belief to 99%.** The budget does not promise that the snoop knows little
 #   about you. It promises that your report adds little to what the snoop knew.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # ## Your first checked proof
 #
-# > **Theorem (randomized response).** For every $\varepsilon > 0$, `randomized_response` has
-# > privacy budget $\varepsilon$, and `estimate` is unbiased.
+# > **Theorem (randomized response).** Let $\varepsilon > 0$. Each person reports their true answer,
+# > yes or no, with probability $p = e^\varepsilon/(e^\varepsilon + 1)$, and otherwise its opposite.
+# > This has privacy budget $\varepsilon$. If a share $r$ of the reports say yes, then
+# >
+# > $\displaystyle \hat f = \frac{r - (1 - p)}{2p - 1}$
+# >
+# > is unbiased: its expected value is the true share $f$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** A report has probability $p$ or $1 - p$, and we chose $p$ to make their ratio
+# $e^\varepsilon$. The estimate undoes what the lies do on average.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** First, privacy. A lie has probability $q = 1 - p = 1/(e^\varepsilon + 1)$. Take either
+# report. It is the truth under one answer, and a lie under the other. So the ratio of its two
+# probabilities is $p/q$ or $q/p$. The larger of these is
+#
+# $$
+# \begin{aligned}
+# p/q &= e^\varepsilon && (1)\ \text{the denominators cancel}
+# \end{aligned}
+# $$
+#
+# So no report is more than $e^\varepsilon$ times as likely under one answer as under the other.
+
+# %% [markdown] tags=["proof", "slide"]
+# Second, no bias. Write $\mathbb{E}$ for an expected value. A yes comes from a true yes with
+# probability $p$, and from a true no with probability $1 - p$. So the share $r$ of yes has
+# $\mathbb{E}[r] = fp + (1 - f)(1 - p)$. The estimate is linear in $r$, so we may put
+# $\mathbb{E}[r]$ in the place of $r$.
+#
+# $$
+# \begin{aligned}
+# \mathbb{E}[\hat f] &= \frac{\mathbb{E}[r] - (1 - p)}{2p - 1} && (2)\ \text{the expected share} \\
+# &= \frac{2fp - f}{2p - 1} && (3)\ \text{multiply out the top} \\
+# &= f && (4)\ \text{cancel 2p − 1}
+# \end{aligned}
+# $$
+#
+# The expected estimate is the true share. ∎
 
 # %% [markdown]
-# No number of simulations can show this for *every* $\varepsilon$. So we use the library sympy,
-# which does algebra with symbols. `epsilon`, `f`, `p` and `q` are symbols from the first cell.
-# `pk.law` accepts a symbol in place of a number.
+# That is a proof for a person. But does our *code* do what it describes? No number of simulations
+# can show that for *every* $\varepsilon$. So we use the library sympy, which does algebra with
+# symbols. `epsilon`, `f`, `p` and `q` are symbols from the first cell. `pk.law` accepts a symbol in
+# place of a number.
 
 # %%
 if_yes = pk.law(randomized_response, 1, epsilon)  # the true answer is yes
@@ -196,17 +243,17 @@ if_no = pk.law(randomized_response, 0, epsilon)
 if_yes
 
 # %% [markdown] tags=["slide"]
-# **Privacy.** A report of yes has probability $p$ if it is true, and $q$ if it is a lie. We take
-# both from the code, and `pk.prove` checks their ratio.
+# **Privacy, by machine.** A report of yes has probability $p$ if it is true, and $q$ if it is a
+# lie. We take both from the code, and `pk.prove` checks their ratio, which is line (1).
 
 # %% [markdown]
 # An equation is written `sp.Eq`, and what we know goes in `given`.
 
 # %% tags=["fragment"]
 from_code = [sp.Eq(p, if_yes[1]), sp.Eq(q, if_no[1])]
-pk.prove(sp.Eq(p / q, sp.exp(epsilon)), given=from_code)
+pk.prove(sp.Eq(p / q, sp.exp(epsilon)), given=from_code, name=1)
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # The tick means that the claim was proved by algebra, for every $\varepsilon > 0$. But the
 # definition speaks of *every* report, and we have looked only at yes. `pk.verify` compares the
 # probabilities of every report, under both true answers.
@@ -215,26 +262,24 @@ pk.prove(sp.Eq(p / q, sp.exp(epsilon)), given=from_code)
 pk.verify(randomized_response, [0, 1])
 
 # %% [markdown] tags=["slide"]
-# **No bias.** `estimate` is linear in the share of yes. So its expected value is what it gives for
-# the expected share. A `pk.Chain` checks each line of a longer calculation.
+# **No bias, by machine.** A `pk.Chain` checks each line of a longer calculation. It starts from our
+# `estimate` of the expected share of yes, with the code's probabilities. It ends at the true share
+# $f$.
 
 # %% tags=["fragment"]
 expected_share = f * if_yes[1] + (1 - f) * if_no[1]
 (
     pk.Chain(estimate(expected_share, p), given=sp.Eq(p, if_yes[1]))
-    .eq(estimate(f * p + (1 - f) * (1 - p), p), "the code lies with chance 1 − p")
-    .eq((2 * f * p - f) / (2 * p - 1), "multiply out the top")
-    .eq(f, "cancel 2p − 1")
+    .eq(estimate(f * p + (1 - f) * (1 - p), p), "the expected share", name=2)
+    .eq((2 * f * p - f) / (2 * p - 1), "multiply out the top", name=3)
+    .eq(f, "cancel 2p − 1", name=4)
 )
-
-# %% [markdown] tags=["fragment"]
-# The expected estimate is the true share $f$. That completes the proof.
 
 # %% [markdown] tags=["slide"]
 # ## Break it
 #
-# A checker is useful only if it can say no. So let us claim something false: that the share of yes
-# needs no correction.
+# A checker is useful only if it can say no. So let us claim something false: that the expected
+# share of yes is already the true share $f$, and needs no correction.
 
 # %% tags=["fragment"]
 try:
@@ -255,6 +300,14 @@ except pk.ProofError as refusal:
 #
 # Agree on a harmless question, such as *did you skip breakfast today?* Nobody has to take part.
 # This is only a demonstration: with $\varepsilon = 1.5$, a report is true 82% of the time.
+
+# %% [markdown] tags=["fragment", "class"]
+# **To take part:**
+#
+# 1. Open the link that your instructor gives you, or the student's form in lesson 0.
+# 2. Press your true answer. The coin is tossed for you.
+# 3. If you are shown a report, such as `RR-yes-1.5-kqzbhmtw`, copy it into the class's chat. Send
+#    the first one that you get, even if it is a lie.
 
 # %% [markdown] tags=["class"]
 # This takes ten minutes, and a chat that everyone can write in. Everyone must use the same budget.
@@ -277,7 +330,8 @@ survey.student_form(class_epsilon)
 
 # %% [markdown] tags=["class"]
 # **The instructor:** run the next cell and paste in the whole chat, with its names, times and other
-# messages. The estimate and its error bar appear at once.
+# messages. The estimate and its error bar appear at once. The pasted chat is not saved with the
+# notebook, and is gone when the kernel restarts. Keep your own copy if you will need it again.
 #
 # In a terminal, `pckv-kit survey "QUESTION"` runs the same survey on phones, with the coin flipped
 # on each phone. Its CSV file, or the reports from the survey page of the course's site, go into the
@@ -291,7 +345,7 @@ survey.instructor_form(class_epsilon)
 # again. The last eight letters of a report are a random ticket, so a quoted report counts only
 # once. Here is the result for a short **simulated** chat.
 
-# %% tags=["class"]
+# %% tags=["simulated", "class"]
 simulated_chat = """\
 10:02 Student A: RR-yes-1.5-kqzbhmtw
 10:02 Student B: mine is rr-no-1.5-dwpxcgnr :)
@@ -305,11 +359,14 @@ like that? RR-no-1.5-hszjfqpc
 survey.tally(simulated_chat, epsilon=1.5)
 
 # %% [markdown] tags=["class"]
-# Three reports tell us almost nothing, as the margin shows. The next cell shows a **simulated**
-# class of 60. It also serves a class with no devices. Everyone tosses the two coins in secret and
-# raises a hand for their *report*. Enter the two counts, with `epsilon=np.log(3)`.
+# Three reports tell us almost nothing, as the margin shows. The next cell also serves a class with
+# no devices. Everyone tosses the two coins in secret and raises a hand for their *report*. Enter
+# the two counts, with `epsilon=np.log(3)`.
 
-# %% tags=["slide", "class"]
+# %% [markdown] tags=["slide", "class"]
+# This is a **simulated** class of 60, and not your own result.
+
+# %% tags=["fragment", "simulated", "class"]
 survey.Tally(yes=23, no=37, epsilon=1.5).picture()
 
 # %% [markdown] tags=["fragment", "class"]
@@ -326,11 +383,13 @@ survey.Tally(yes=23, no=37, epsilon=1.5).picture()
 #   Choose *Run ▸ Run All Cells*.
 # - **Explorers** have sliders. Drag one, use the arrow keys, or type a number beside it. Always
 #   predict first, and open the *Answer* last.
-# - **Proofs** come from `pk.prove` and `pk.Chain`. If a refusal says "Could not decide" in place of
-#   "False", the claim may still be true. The text tells you when something is only a numerical
-#   check, or is quoted from elsewhere.
+# - **Proofs** come twice: written out for you, and then checked by `pk.prove` and `pk.Chain`, with
+#   the same line numbers. If a refusal says "Could not decide" in place of "False", the claim may
+#   still be true. The text tells you when something is only a numerical check, or is quoted from
+#   elsewhere.
 # - **Exercises** have an answer cell and a check cell. Replace the `...` or the
 #   `raise NotImplementedError`, run both, and read the result. If you need help, click on *Hint*.
+#   Two **questions** for pen and paper follow them, as in an exam.
 #
 # ## Exercises
 
@@ -454,6 +513,50 @@ pk.check("0.4", budget, people)
 # At that limit $p = 3/4$ and the margin is $1.96\sqrt{0.75/n}$, which reaches 0.02 at $n = 7203$.
 # A slightly smaller budget with a few more people also works.
 
+# %% [markdown] tags=["question"]
+# ### Question 0.A (pen and paper, 6 marks)
+#
+# Each of 900 people rolls a die in secret. On a 1 they report yes, on a 2 they report no, and
+# otherwise they tell the truth. Of the reports, 390 say yes.
+#
+# 1. Find the probability $p$ that a report is true, and the smallest budget $\varepsilon$.
+#    (2 marks)
+# 2. Estimate the true share of yes, and give the margin. (2 marks)
+# 3. A snoop is 25% sure that your answer is yes, and you report yes. How sure is the snoop now?
+#    (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The forced report may be true, so $p = 4/6 + 1/6 = 5/6$ (1 mark). Then $p/(1 - p) = 5$, and
+#    $\varepsilon = \ln 5 \approx 1.61$ (1 mark).
+# 2. $\hat f = (390/900 - 1/6)/(2/3) = 0.4$ (1 mark). The margin is
+#    $1.96 \times 1.5 \times \sqrt{(5/36)/900} \approx 0.037$ (1 mark).
+# 3. The odds were 1 to 3, and become 5 to 3 (1 mark). That is $5/8$, or 62.5% (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 0.B (pen and paper, 6 marks)
+#
+# A way of answering has privacy budget $\varepsilon$, and its reports are yes and no. It need not
+# treat the two alike: a true yes reports yes with probability $a$, and a true no reports no with
+# probability $b$.
+#
+# 1. From the definition, write down an upper bound on $a$ in terms of $b$, and one on $b$ in terms
+#    of $a$. (2 marks)
+# 2. Prove that $(a + b)/2 \le e^\varepsilon/(e^\varepsilon + 1)$. (3 marks)
+# 3. What does this say about randomized response? (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The report yes gives $a \le e^\varepsilon(1 - b)$ (1 mark). The report no gives
+#    $b \le e^\varepsilon(1 - a)$ (1 mark).
+# 2. Add the two: $a + b \le e^\varepsilon(2 - a - b)$ (1 mark). Collect the terms:
+#    $(a + b)(e^\varepsilon + 1) \le 2e^\varepsilon$ (1 mark). Divide by $2(e^\varepsilon + 1)$
+#    (1 mark).
+# 3. It reaches the bound. On average over the two answers, no such way of answering is more
+#    truthful (1 mark).
+
 # %% [markdown] tags=["slide", "class"]
 # ## Summary
 #
@@ -492,8 +595,8 @@ pk.check("0.4", budget, people)
 #
 # **Electives.**
 #
-# - [12. Hashing](12_hashing.ipynb), after lessons 4 and 7. Can a report of a few bits do better
-#   than PCKV?
+# - [12. Hashing](12_hashing.ipynb), after lesson 4, and lesson 7 for its second half. Can a report
+#   of a few bits do better than PCKV?
 # - [13. Gaussian noise](13_gaussian.ipynb), after lessons 2 and 5. What do we gain from a slightly
 #   weaker promise?
 #
