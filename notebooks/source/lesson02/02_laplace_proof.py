@@ -237,6 +237,8 @@ line_6 = pk.prove(in_S * P <= exp(epsilon) * in_S * Q, given=bounded, name=6)
 line_6
 
 # %% [markdown] tags=["slide", "class"]
+# ### Change one line
+#
 # **Try it.** In the notebook, each of these changes breaks the Laplace proof. Run the cells again
 # from the one that you changed, and read the refusal. Then undo the change, and run them again.
 #

@@ -17,13 +17,15 @@
 # %% tags=["setup", "class"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 from scipy.optimize import brentq
 from scipy.stats import binom
+from sympy import Eq, Max, Product, Sum, exp, log
 
 import pckv_lib as pk
 from pckv_lib.classroom.figures import lesson05 as figures
 from pckv_lib.theory import rules
-from pckv_lib.theory.symbols import Delta_f, epsilon, epsilon_1, epsilon_2, i, k
+from pckv_lib.theory.symbols import Delta_f, delta, epsilon, epsilon_1, epsilon_2, i, k
 
 # %% [markdown] tags=["slide", "class"]
 # ## Just ask again
@@ -35,7 +37,7 @@ from pckv_lib.theory.symbols import Delta_f, epsilon, epsilon_1, epsilon_2, i, k
 # secret (1 for a high earner, otherwise 0) plus noise. The attacker asks $k$ times, and guesses 1
 # if the average is above 1/2.
 
-# %% tags=["fragment", "class"]
+# %% tags=["fragment", "class", "simulated"]
 workers = pk.datasets.workers()
 high = (workers.earnings > 30).to_numpy()
 target = high.argmax()  # the first high earner, so the secret is 1
@@ -54,18 +56,21 @@ for times in (1, 10, 100, 1000):
 # the secret. (The vertical scale is logarithmic beyond ±1.)
 
 # %% [markdown] tags=["slide", "class"]
-# **Predict.** The curator makes each answer ten times noisier, with $\varepsilon = 0.05$ in place
-# of 0.5. The attacker used 100 answers. How many give the same chance of success now?
+# **Predict.** An attacker averages 100 answers, each with noise for $\varepsilon = 0.5$. The
+# curator now adds ten times as much noise, with $\varepsilon = 0.05$. How many answers give the
+# same chance of a right guess?
 
-# %% tags=["fragment", "class"]
+# %% tags=["fragment", "class", "simulated"]
 figures.averaging_attack()
 
 # %% [markdown] tags=["slide", "class"]
 # <details><summary>Answer</summary>
 #
-# 10,000. Averaging $k$ answers divides the noise by $\sqrt k$, so ten times the noise needs a
-# hundred times the answers. No amount of noise protects against unlimited questions. We must count
-# what all the answers cost together.
+# 10,000. Averaging $k$ answers divides the standard error by $\sqrt k$, so ten times the noise
+# needs a hundred times the answers. No amount of noise protects against unlimited questions. We
+# must count what all the answers cost together.
+#
+# ![Simulated attacks succeed again.](attachment:answer.png "epsilon=0.05, k=10000")
 #
 # </details>
 
@@ -73,7 +78,7 @@ figures.averaging_attack()
 # ## Sequential composition
 #
 # Start with the smallest case. One user answers the same yes-or-no question twice, by the library's
-# randomized response from lesson 0.
+# randomized response from lesson 0. The table shows their two answers when the truth is 1, "yes".
 
 # %% tags=["library"]
 from pckv_lib.mechanisms.grr import randomized_response
@@ -88,179 +93,173 @@ from_yes, from_no = pk.law(twice, 1, epsilon), pk.law(twice, 0, epsilon)
 from_yes
 
 # %% [markdown] tags=["slide"]
-# Here 1 means "yes".
-# The report "yes, yes" is the strongest evidence for a true "yes". How much likelier is it than
-# from a true "no"?
+# One user gives two randomized responses. Each is true with probability
+# $p = e^\varepsilon/(e^\varepsilon + 1)$, and false with $q = 1 - p$. The report "yes, yes" has
+# probability $p^2$ from a true "yes", and $q^2$ from a true "no". So it is
+# $(p/q)^2 = e^{2\varepsilon}$ times as likely from a "yes".
 
 # %% tags=["fragment"]
-ratio = sp.Mul(from_yes[1, 1], 1 / from_no[1, 1], evaluate=False)
-pk.Chain(ratio).eq(sp.exp(2 * epsilon), "each answer gives a factor exp(ε)")
+ratio = from_yes[1, 1] / from_no[1, 1]  # 1 means "yes"
+pk.match(ratio, exp(2 * epsilon), "the ratio for two answers of yes")
 
 # %% [markdown] tags=["fragment"]
 # Two answers cost $2\varepsilon$. Budgets add in this way for any mechanisms, local or central.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # > **Theorem (sequential composition).** Let $M_1$ be $\varepsilon_1$-DP and $M_2$ be
-# > $\varepsilon_2$-DP, for the same kind of neighbours. If each draws its own independent noise,
-# > then releasing both answers is $(\varepsilon_1 + \varepsilon_2)$-DP.
+# > $\varepsilon_2$-DP, for the same kind of neighbours. $M_2$ may be chosen after seeing the answer
+# > of $M_1$. If each draws its own independent noise, then releasing both answers is
+# > $(\varepsilon_1 + \varepsilon_2)$-DP.
 
-# %% [markdown] tags=["slide"]
-# Fix neighbouring tables $D$ and $D'$, and two answers $y_1$ and $y_2$. Under $D$, let $P_1$ be the
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The probability of two answers is a product, and each factor has its own bound.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Fix neighbours $D, D'$ and two answers $y_1, y_2$. Under $D$, let $P_1$ be the
 # probability of $y_1$, and $P_2$ that of $y_2$ *given that the first answer was* $y_1$. The pair
 # has probability $P_1 P_2$. Write $Q_1$ and $Q_2$ for the same under $D'$.
+#
+# $$
+# \begin{aligned}
+# P_1 P_2 &\le e^{\varepsilon_1} Q_1 P_2 && (1)\ \text{the first is private} \\
+# &\le e^{\varepsilon_1} Q_1\,e^{\varepsilon_2} Q_2 && (2)\ \text{the second is private} \\
+# &= e^{\varepsilon_1 + \varepsilon_2} Q_1 Q_2 && (3)\ \text{exponents add}
+# \end{aligned}
+# $$
+#
+# Now sum over any set of pairs. For continuous noise, read "density" for "probability", and
+# integrate. ∎
 
-# %% tags=["fragment"]
+# %%
 P1, Q1, P2, Q2 = sp.symbols("P_1 Q_1 P_2 Q_2", nonnegative=True)
-first = sp.Le(P1, sp.exp(epsilon_1) * Q1)  # the same as writing <=
-second = sp.Le(P2, sp.exp(epsilon_2) * Q2)
+first = sp.Le(P1, exp(epsilon_1) * Q1)  # the same as writing <=
+second = sp.Le(P2, exp(epsilon_2) * Q2)
 (
     pk.Chain(P1 * P2, given=[first, second])
-    .le(sp.exp(epsilon_1) * Q1 * P2, "the first release is ε₁-DP")
-    .le(sp.exp(epsilon_1) * Q1 * sp.exp(epsilon_2) * Q2, "the second is ε₂-DP")
-    .eq(sp.exp(epsilon_1 + epsilon_2) * Q1 * Q2, "exponents add")
+    .le(exp(epsilon_1) * Q1 * P2, "the first is private", name=1)
+    .le(exp(epsilon_1) * Q1 * exp(epsilon_2) * Q2, "the second is private", name=2)
+    .eq(exp(epsilon_1 + epsilon_2) * Q1 * Q2, "exponents add", name=3)
 )
 
 # %% [markdown]
-# For Laplace noise, read "density" for "probability". Summing or integrating over any set of pairs
-# finishes the proof, as in lesson 2.
-#
-# Two details matter. Because $P_2$ is conditional on $y_1$, the analyst may *choose* the second
-# question after seeing the first answer. And the premise `second` needs fresh noise: $M_2$ must
-# still be private for someone who has seen $y_1$.
+# Line (2) needs fresh noise: $M_2$ must still be private for someone who has seen $y_1$. Remove
+# `second` from `given`, and that line is refused.
 #
 # The same holds for $k$ releases with budgets fixed in advance, as *Going further* proves. This is
 # why $\varepsilon$ is called a *budget*. The attacker's 100 answers cost the target
 # $k\varepsilon = 50$, which is almost no protection.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # ## Post-processing is free
 #
 # > **Theorem (post-processing).** Anything computed from the output of an $\varepsilon$-DP
-# > mechanism, without another look at the data, is $\varepsilon$-DP.
+# > mechanism, without another look at the data, is $\varepsilon$-DP. The computation may be random.
 
-# %% [markdown] tags=["slide"]
-# Number the possible answers from 1 to $N$. Let $P_i$ and $Q_i$ be the probabilities of answer $i$
-# under $D$ and $D'$. Let $T_i$ be the chance that your computation turns answer $i$ into a given
-# result. Under $D$, that result has probability $\sum_i P_i T_i$. The proof works because $T_i$ is
-# the same for both tables.
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The computation treats an answer in the same way, whichever table it came from.
 
-# %% tags=["fragment"]
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Let answer $i$ have probability $P_i$ under $D$, and $Q_i$ under its neighbour $D'$.
+# Let $T_i$ be the chance that the computation turns answer $i$ into a result in a given set. It is
+# the same for both tables. So that set has probability $\sum_i T_i P_i$ under $D$, and
+# $\sum_i T_i Q_i$ under $D'$.
+#
+# $$
+# \begin{aligned}
+# T_i P_i &\le e^\varepsilon T_i Q_i && (1)\ \text{the answer is private} \\
+# \textstyle\sum_i T_i P_i &\le e^\varepsilon \textstyle\sum_i T_i Q_i && (2)\ \text{add them up}
+# \end{aligned}
+# $$
+#
+# For continuous answers, the sum becomes an integral. ∎
+
+# %%
 P, Q, T = (sp.IndexedBase(name, nonnegative=True) for name in "PQT")
-outputs = (i, 1, sp.Symbol("N", integer=True, positive=True))
-private = P[i] <= sp.exp(epsilon) * Q[i]
-weighted = pk.prove(T[i] * P[i] <= sp.exp(epsilon) * T[i] * Q[i], given=private)
-pk.Chain(sp.Sum(T[i] * P[i], outputs)).le(
-    sp.exp(epsilon) * sp.Sum(T[i] * Q[i], outputs),
-    "T does not see the data",
-    using=rules.sum_pointwise(weighted, outputs),
-)
+outputs = (i, 1, sp.Symbol("N", integer=True, positive=True))  # there are N possible answers
+private = P[i] <= exp(epsilon) * Q[i]
+weighted = pk.prove(T[i] * P[i] <= exp(epsilon) * T[i] * Q[i], given=private, name=1)
+added = rules.sum_pointwise(weighted, outputs)
+on_D, on_other = Sum(T[i] * P[i], outputs), Sum(T[i] * Q[i], outputs)
+pk.Chain(on_D).le(exp(epsilon) * on_other, "add them up", using=added, name=2)
 
 # %% [markdown]
-# The checker takes the rule for adding inequalities on trust, and marks it. For continuous answers,
-# the sum becomes an integral.
-#
 # So it costs nothing to round, clip or plot a noisy answer, or to run the estimators of lessons 3
 # and 4. The attacker's averaging cost nothing either: the leak was already in the answers.
 # Repeating a published answer is also free. A curator who *stores* the first answer, and gives it
 # to everyone, stops our attacker.
-#
-# ### A real use: reports every day
-#
-# Microsoft has collected counters, such as daily app usage, from millions of devices under local
-# privacy (Ding, Kulkarni and Yekhanin, 2017). With fresh noise, a daily budget of 1, for example,
-# would add up to 365 in a year. Their design, like RAPPOR in lesson 4, builds on stored answers,
-# which is called **memoization**.
-#
-# Here is our own small model of that idea, with a yes-or-no value for each of three days. The
-# device randomizes each possible value once, and repeats the stored answer.
-
-
-# %%
-def memoized(days, epsilon, rng):
-    stored = [randomized_response(truth, epsilon, rng) for truth in (0, 1)]
-    return [stored[truth] for truth in days]
-
-
-pk.verify(memoized, [(0, 0, 0), (1, 1, 1)])
-
-# %% [markdown]
-# Between users whose value never changes, three days cost the same as one. Now compare with a user
-# whose value changes on the last day.
-
-# %%
-pk.verify(memoized, [(0, 0, 0), (0, 0, 1)])
-
-# %% [markdown]
-# A changed report proves that the value changed. A counter of seconds changes almost every day, so
-# storing answers is not enough for it. That is the problem which Microsoft's paper addresses.
 #
 # ## Parallel composition
 #
 # Suppose that we count the workers in each of four regions. Must we pay four times? Each person
 # lives in one region, so they can affect only one of the answers.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # > **Theorem (parallel composition).** Split the table into disjoint parts, by a fixed rule that
 # > looks at each person's own record. Run an $\varepsilon_i$-DP mechanism on part $i$, with
 # > independent noise. Under **add/remove** neighbours, the whole release is
 # > $(\max_i \varepsilon_i)$-DP.
 
-# %% [markdown] tags=["fragment"]
-# With two parts, the added person is in one of them. The other part's answer has the same
-# distribution under both tables. More parts only add more equal factors. ($\wedge$ means "and", and
-# $\vee$ means "or".)
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Only one part changes, so only one factor of the probability changes.
 
-# %% tags=["fragment"]
-in_part_1 = first & sp.Eq(P2, Q2)
-in_part_2 = sp.Eq(P1, Q1) & second
-largest = sp.Max(epsilon_1, epsilon_2)
-pay_once = sp.Le(P1 * P2, sp.exp(largest) * Q1 * Q2)
-pk.prove(pay_once, given=in_part_1 | in_part_2)
-
-# %% [markdown]
-# The proof needs *only one part to change*. Under **replace** neighbours, one worker can move from
-# the South to the West, and two parts change. Then we know only `first` and `second`, and the claim
-# fails:
-
-# %%
-try:
-    pk.prove(pay_once, given=[first, second])
-except pk.ProofError as error:
-    print("verdict:", error.verdict)
-
-# %% [markdown]
-# We can see it in the real table. By lesson 2, counts with Laplace noise of scale $1/\varepsilon$
-# cost at worst $\varepsilon$ times the $L_1$ distance between the two tables' counts.
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Neighbours $D$ and $D'$ differ in one person, who is in one part: call it part 1. Let
+# its answer have probability $P_1$ under $D$ and $Q_1$ under $D'$. Let $P_2$ and $Q_2$ be the same
+# for all the other answers together. The other parts are the same in both tables, so $P_2 = Q_2$.
+#
+# $$
+# \begin{aligned}
+# P_1 P_2 &= P_1 Q_2 && (1)\ \text{the rest is unchanged} \\
+# &\le e^{\varepsilon_1} Q_1 Q_2 && (2)\ \text{part 1 is private} \\
+# &\le e^{\max_i \varepsilon_i} Q_1 Q_2 && (3)\ \text{it could be any part}
+# \end{aligned}
+# $$
+#
+# Sum or integrate over any set of outputs. ∎
 
 # %%
-regions = workers.region.value_counts()
-southerner = workers.index[workers.region == "South"][0]
-moved = workers.region.mask(workers.index == southerner, "West")
-neighbours = {"remove": workers.region.drop(southerner), "replace": moved}
-for name, table in neighbours.items():
-    print(f"{name:8} costs {(table.value_counts() - regions).abs().sum()} × ε")
+pay_once = exp(Max(epsilon_1, epsilon_2)) * Q1 * Q2
+(
+    pk.Chain(P1 * P2, given=[first, Eq(P2, Q2)])
+    .eq(P1 * Q2, "the rest is unchanged", name=1)
+    .le(exp(epsilon_1) * Q1 * Q2, "part 1 is private", name=2)
+    .le(pay_once, "it could be any part", name=3)
+)
 
 # %% [markdown]
-# So name your neighbours before you use parallel composition. Also, the parts must be disjoint in
-# *people*, not only in rows. Someone with jobs in two regions pays twice.
+# Under **replace** neighbours, one worker can move from the South to the West. Then two counts
+# change, line (1) is false, and the cost is $2\varepsilon$. So name your neighbours before you use
+# parallel composition. Also, the parts must be disjoint in *people*, not only in rows. Someone with
+# jobs in two regions pays twice.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # ## Groups
 #
 # > **Theorem (group privacy).** An $\varepsilon$-DP mechanism is $k\varepsilon$-DP for tables that
 # > differ in $k$ people.
-#
-# Change one person at a time. The case $k = 1$ is the definition. For the step of the induction,
-# let one output have probability $P_1$ at the start, $Q_1$ after $k$ changes, and $R$ after one
-# more.
 
-# %% tags=["fragment"]
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Change one person at a time.
+#
+# **Proof.** By induction. The case $k = 1$ is the definition. Let a set of outputs have probability
+# $P_1$ at the start, $Q_1$ after $k$ changes, and $R$ after one more.
+#
+# $$
+# \begin{aligned}
+# P_1 &\le e^{k\varepsilon} Q_1 && (1)\ \text{the induction hypothesis} \\
+# &\le e^{(k + 1)\varepsilon} R && (2)\ \text{one more person}
+# \end{aligned}
+# $$
+#
+# That is the claim for $k + 1$ people. ∎
+
+# %%
 R = sp.Symbol("R", nonnegative=True)
-k_budgets = sp.Le(P1, sp.exp(k * epsilon) * Q1)
+k_budgets = sp.Le(P1, exp(k * epsilon) * Q1)
 (
-    pk.Chain(P1, given=[k_budgets, sp.Le(Q1, sp.exp(epsilon) * R)])
-    .le(sp.exp(k * epsilon) * Q1, "the first k people")
-    .le(sp.exp((k + 1) * epsilon) * R, "one more")
+    pk.Chain(P1, given=[k_budgets, sp.Le(Q1, exp(epsilon) * R)])
+    .le(exp(k * epsilon) * Q1, "the induction hypothesis", name=1)
+    .le(exp((k + 1) * epsilon) * R, "one more person", name=2)
 )
 
 # %% [markdown]
@@ -306,25 +305,58 @@ except ValueError as error:
 # $$
 #
 # It measures the evidence that an observer gains. Each true answer adds $\varepsilon$, and each lie
-# subtracts $\varepsilon$. So $L$ can reach 10. Here are 10,000 simulated users.
+# subtracts $\varepsilon$. So $L$ can reach 10.
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+# Here are the losses of 10,000 simulated users, who each give 100 randomized responses at
+# $\varepsilon = 0.1$. The vertical lines are three totals for the budget, which we explain soon.
+
+# %% tags=["fragment", "simulated"]
 asked = 100
 sent = pk.GRR(0.1, d=2).perturb(np.ones(10_000 * asked), rng).reshape(10_000, asked)
 losses = 0.1 * (2 * sent.sum(axis=1) - asked)
 print(f"mean loss {losses.mean():.1f}, standard deviation {losses.std():.1f}")
 figures.privacy_loss(losses, epsilon=0.1, k=asked, delta=1e-5)
 
-# %% [markdown] tags=["fragment"]
-# The loss is about 0.5, with a standard deviation of 1, because most of its steps cancel. To reach
-# 10, the user must tell the truth all 100 times, with a coin that is almost fair. If we may ignore
-# such rare events, we can claim a much smaller total, which we call $\varepsilon'$. The vertical
-# lines are three totals, which we explain next.
+# %% [markdown] tags=["slide"]
+# After 100 answers at $\varepsilon = 0.1$, the loss is about 0.5, with a standard deviation of 1,
+# because most of its steps cancel. To reach 10, the user must tell the truth all 100 times, with a
+# coin that is almost fair. If we may ignore such rare events, we can claim a much smaller total,
+# which we call $\varepsilon'$.
 
 # %% [markdown]
+# ### Make a picture of your own
+#
+# With $j$ lies among $k$ answers, the loss is $(k - 2j)\varepsilon$, and $j$ is binomial. This
+# explorer draws the loss as a share of its worst case, $k\varepsilon$. `scene` runs once, to make
+# the axes. `draw` runs at each move of a slider.
+
+
+# %%
+def scene(fig):
+    ax = fig.subplots()
+    ax.set(xlim=(-1.1, 1.1), ylim=(0, 0.7), xlabel="loss L / kε", ylabel="probability")
+
+    def draw(epsilon, k):
+        lies = np.arange(k + 1)
+        chances = binom.pmf(lies, k, 1 / (np.exp(epsilon) + 1))
+        ax.plot((k - 2 * lies) / k, chances, "o", color="C0")
+        return f"The worst case, with no lies, has probability {chances[0]:.2g}."
+
+    return draw
+
+
+alt = "The loss gathers far below its worst case as the answers grow in number."
+pk.Explorer(scene, alt=alt, epsilon=[0.1, 0.3, 1], k=[2, 5, 10, 30, 100]).set(k=10)
+
+# %% [markdown]
+# **Try it.** Raise $k$, and watch the worst case become impossible in practice. Then change the
+# picture: add `ax.axvline(np.tanh(epsilon / 2), color="C1")` to `draw`, and run the cell again.
+# That line is the mean of $L/(k\varepsilon)$. Do the dots gather round it?
+#
 # ## A little slack
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # > **Definition (approximate differential privacy).** $M$ is $(\varepsilon', \delta)$-DP if, for
 # > all neighbours $D, D'$ and every set $S$ of outputs,
 # >
@@ -342,26 +374,32 @@ figures.privacy_loss(losses, epsilon=0.1, k=asked, delta=1e-5)
 # probability $\delta$ is $(0, \delta)$-DP, and exposes about $n\delta$ of the $n$ people. So choose
 # $\delta$ far below $1/n$. We use $10^{-5}$ as an example, but for our 61,395 workers it would be
 # too large.
-#
-# Adding the budgets, $\varepsilon' = k\varepsilon$, is called **basic** composition. We **cite and
-# do not prove** two other results. They cover any $k$ releases that are each $\varepsilon$-DP, even
-# if each is chosen after seeing the earlier ones.
 
 # %% [markdown] tags=["slide"]
-# > **Theorem (advanced composition; Dwork, Rothblum and Vadhan; cited).** For any $0 < \delta < 1$,
-# > $k$ releases that are each $\varepsilon$-DP are together $(\varepsilon', \delta)$-DP with
-# >
-# > $\varepsilon' = \varepsilon\sqrt{2k\ln(1/\delta)} + k\varepsilon(e^\varepsilon - 1)$.
+# Take any $k$ releases that are each $\varepsilon$-DP, even if each is chosen after seeing the
+# earlier ones. Together they are $(\varepsilon', \delta)$-DP, for each of three totals.
+#
+# - **Basic** composition adds the budgets: $\varepsilon' = k\varepsilon$, with no slack.
+# - **Optimal** composition is the least $\varepsilon'$ that holds for $k$ randomized responses. No
+#   other mechanisms cost more.
+# - **Advanced** composition is a simple upper bound on the optimal total:
+#
+# $$
+# \varepsilon' = \varepsilon\sqrt{2k\ln(1/\delta)} + k\varepsilon(e^\varepsilon - 1).
+# $$
 
-# %% [markdown] tags=["fragment"]
-# > **Theorem (optimal composition; Kairouz, Oh and Viswanath; cited).** Randomized response is the
-# > worst case. If $k$ randomized responses at $\varepsilon$ are together
-# > $(\varepsilon', \delta)$-DP, then so are any $k$ releases that are each $\varepsilon$-DP.
+# %% [markdown] tags=["slide"]
+# Why is randomized response the worst case? Take any $\varepsilon$-DP mechanism, and two
+# neighbours. We can imitate it by one randomized response to the question "which table?", followed
+# by post-processing. So $k$ releases reveal no more than $k$ randomized responses do.
+#
+# Their loss is a sum of $k$ independent steps of $\pm\varepsilon$. Its mean is at most
+# $k\varepsilon(e^\varepsilon - 1)$, and its spread grows only like $\varepsilon\sqrt k$. These are
+# the two terms of advanced composition.
 
 # %% [markdown]
-# In advanced composition, the second term bounds the mean of the loss. The first allows for its
-# spread, which grows only like $\sqrt k$. `pk.compose` offers all three totals, which are the
-# vertical lines in the picture above.
+# *Going further* proves both theorems, also for unequal budgets. `pk.compose` gives the three
+# totals. For 100 releases at $\varepsilon = 0.1$ and $\delta = 10^{-5}$, they are:
 
 # %%
 for method in ("basic", "advanced", "optimal"):
@@ -381,12 +419,14 @@ figures.three_bounds()
 # $e^\varepsilon - 1 > 1$, so its second term alone exceeds $k\varepsilon$. All three totals are
 # valid, so you may quote the smallest.
 #
-# Return to $\varepsilon = 0.1$ and $k = 100$, and move $\delta$ from $10^{-3}$ to $10^{-12}$. That
-# only a little more than doubles the optimal total, so a very small $\delta$ is cheap.
+# ![At ε = 1, advanced stays above basic.](attachment:answer.png "epsilon=1")
 #
 # </details>
 
 # %% [markdown]
+# Return to $\varepsilon = 0.1$ and $k = 100$, and move $\delta$ from $10^{-3}$ to $10^{-12}$. That
+# only a little more than doubles the optimal total, so a very small $\delta$ is cheap.
+#
 # Slack helps with *many small* releases. For two or three it gains almost nothing, and lessons 6 to
 # 11 use pure $\varepsilon$. The elective [13. Gaussian noise](13_gaussian.ipynb) studies $\delta$
 # in full.
@@ -397,15 +437,16 @@ figures.three_bounds()
 # Here are two releases with the same seed, at a very small $\varepsilon = 0.01$: the number of high
 # earners with and without the target.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 cautious = pk.Laplace(epsilon=0.01)
 y1 = cautious.release(high.sum(), rng=42)
 y2 = cautious.release(known, rng=42)
 print(f"{y1:.3f} − {y2:.3f} = {y1 - y2:.3f}")
 
 # %% [markdown] tags=["slide"]
-# Each answer has noise with a standard deviation of 141, but their difference is *exactly* the
-# secret. One seed means one draw of noise, used twice. Write that as a function, and verify it.
+# With one seed, each of the two answers has noise with a standard deviation of 141, but their
+# difference is *exactly* the target's secret. One seed means one draw of noise, used twice. Write
+# that as a function, and verify it.
 
 
 # %% tags=["fragment"]
@@ -420,8 +461,8 @@ pk.verify(one_seed, [0, 1])
 # The report in this verdict is any pair whose second answer equals its first. That happens exactly
 # when the secret is 0. We met this mistake in lesson 1, and now we can say which step of the proof
 # it breaks. Given $y_1$, each table allows only one second answer, and the two tables allow
-# different ones. So the premise `second` is false. Give each answer its own `rng.laplace` draw, and
-# the verdict changes.
+# different ones. So line (2) of sequential composition is false. Give each answer its own
+# `rng.laplace` draw, and the verdict changes.
 #
 # In a simulation, make **one** generator and pass it on, as we have done with `rng`. To protect
 # real people, use no fixed seed at all, and use a library with a secure source of noise, such as
@@ -589,6 +630,49 @@ pk.check("5.5", daily)
 # allows about 0.0236, so any budget from 0.021 to 0.023 will do. The mechanism is the same in all
 # three cases. Only our accounting improved.
 
+# %% [markdown] tags=["question"]
+# ### Question 5.A (pen and paper, 6 marks)
+#
+# Each month, a town counts its people in five disjoint age groups, each count at
+# $\varepsilon = 0.3$. It also releases their total clipped income at $\varepsilon = 0.5$, and
+# divides it by the sum of the noisy counts. Neighbours add or remove one person.
+#
+# 1. What do three months cost? Name the theorem behind each step. (4 marks)
+# 2. What do they cost for a secret that a couple shares? (1 mark)
+# 3. What do they cost for one person under replace neighbours, if the income still costs 0.5?
+#    (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The five counts cost 0.3, by parallel composition (1 mark). With the income, a month costs 0.8,
+#    by sequential composition (1 mark). The division is post-processing (1 mark). Three months cost
+#    2.4, by sequential composition again (1 mark).
+# 2. By group privacy, 4.8 (1 mark).
+# 3. Two counts can change each month, so $3 \times (0.6 + 0.5) = 3.3$ (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 5.B (pen and paper, 7 marks)
+#
+# A mechanism has three outputs, and there are only two tables. The outputs' probabilities are
+# $(0.5, 0.3, 0.2)$ under $D$, and $(0.25, 0.25, 0.5)$ under $D'$.
+#
+# 1. Find the least $\varepsilon$ for which it is $\varepsilon$-DP. (2 marks)
+# 2. Find the least $\delta$ for which it is $(\ln 1.5, \delta)$-DP. (3 marks)
+# 3. We publish only whether the output was the second one. Find the least $\varepsilon$ now. Why
+#    could it not have risen? (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The ratios are 2, 1.2 and 0.4 (1 mark). Both directions count, so $\varepsilon = \ln 2.5$
+#    (1 mark).
+# 2. Under $D$, only the first output exceeds its allowance, by $0.5 - 0.375 = 0.125$ (1 mark).
+#    Under $D'$, only the third does, by $0.5 - 0.3 = 0.2$ (1 mark). We need the larger, so
+#    $\delta = 0.2$ (1 mark).
+# 3. The probabilities become $(0.3, 0.7)$ and $(0.25, 0.75)$, so $\varepsilon = \ln 1.2$ (1 mark).
+#    It is post-processing (1 mark).
+
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
@@ -606,36 +690,350 @@ pk.check("5.5", daily)
 # %% [markdown]
 # ## Going further
 #
-# ### Sequential composition of $k$ releases
+# The first four parts prove optimal and advanced composition. Each uses the one before.
+
+# %% [markdown] tags=["theorem", "slide"]
+# ### Every mechanism hides a randomized response
 #
-# Release $i$ has the budget $\varepsilon_i$, fixed in advance. Let $P_i$ and $Q_i$ be the
-# probabilities of its answer under $D$ and $D'$, given the earlier answers. The proof uses two
-# general rules about products, which the checker takes on trust and marks.
+# > **Lemma (reduction to one coin).** Let $P$ and $Q$ be the output distributions of an
+# > $\varepsilon$-DP mechanism on two neighbours. Put $t = e^\varepsilon$, $p = t/(t + 1)$ and
+# > $q = 1 - p$. There are two distributions $U$ and $V$ with
+# >
+# > $P = pU + qV$ and $Q = qU + pV$.
+#
+# So toss a coin that names the true table with probability $p$. If it names the first table, draw
+# from $U$, and otherwise from $V$. The result cannot be told from the mechanism's.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Idea.** Solve $P = pU + qV$ and $Q = qU + pV$ for $U$ and $V$. Privacy is exactly what keeps
+# the solution from being negative.
+#
+# **Proof.** Define $U = (tP - Q)/(t - 1)$ and $V = (tQ - P)/(t - 1)$, at each output.
+#
+# 1. Privacy says that $Q \le tP$ and $P \le tQ$, so $U \ge 0$ and $V \ge 0$.
+# 2. $P$ and $Q$ each add up to 1, so $U$ and $V$ each add up to $(t - 1)/(t - 1) = 1$. For
+#    densities, integrate.
+# 3. Since $p = t/(t + 1)$ and $q = 1/(t + 1)$, we get $pU + qV = (t^2 P - P)/(t^2 - 1) = P$.
+# 4. Exchanging $P$ and $Q$ gives $qU + pV = Q$. ∎
+
+# %% [markdown]
+# For example, let $t = 3$, so that $p = 3/4$. For $P = (0.6, 0.4)$ and $Q = (0.3, 0.7)$ we get
+# $U = (0.75, 0.25)$ and $V = (0.15, 0.85)$. The checker takes the coin from the lesson's own
+# `randomized_response`.
 
 # %%
-spent, releases = sp.IndexedBase("epsilon", positive=True), (i, 1, k)
-each = P[i] <= sp.exp(spent[i]) * Q[i]
+t = exp(epsilon)
+p, q = t / (t + 1), 1 / (t + 1)
+coin = pk.match(pk.law(randomized_response, 1, epsilon), {1: p, 0: q}, "randomized_response on yes")
+U, V = (t * P[i] - Q[i]) / (t - 1), (t * Q[i] - P[i]) / (t - 1)
+
+both_ways = [P[i] <= t * Q[i], Q[i] <= t * P[i]]
+totals = [Eq(Sum(P[i], outputs), 1), Eq(Sum(Q[i], outputs), 1)]
+reduction = [
+    pk.prove((U >= 0) & (V >= 0), given=both_ways, name=1),
+    pk.prove(Eq(Sum(U, outputs), 1) & Eq(Sum(V, outputs), 1), given=totals, name=2),
+    pk.prove(Eq(p * U + q * V, P[i]), given=coin, name=3),
+    pk.prove(Eq(q * U + p * V, Q[i]), given=coin, name=4),
+]
+display(*reduction)
+
+# %% [markdown] tags=["theorem", "slide"]
+# ### Optimal composition
+#
+# > **Theorem (optimal composition).** Let release $i$ of $k$ be $\varepsilon_i$-DP, with fresh
+# > noise. The budgets are fixed in advance, but a release may depend on the earlier answers. Let
+# > $L$ be a sum of independent steps $X_i$, where $X_i$ is $\varepsilon_i$ with probability
+# > $p_i = e^{\varepsilon_i}/(e^{\varepsilon_i} + 1)$, and otherwise $-\varepsilon_i$. Together the
+# > releases are $(\varepsilon', \delta)$-DP with
+# >
+# > $\displaystyle \delta = \mathrm{E}\big[\max(0, 1 - e^{\varepsilon' - L})\big]$.
+# >
+# > For $k$ randomized responses, no smaller $\delta$ will do.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Idea.** Replace each release by a coin and post-processing. Post-processing cannot raise
+# $\delta$, so only the coins matter.
+#
+# **Proof.** Fix neighbours $D$ and $D'$. Toss $k$ independent coins in advance: coin $i$ names the
+# true table with probability $p_i$. By the reduction to one coin, we can make answer $i$ by drawing
+# from its $U$ or its $V$, as coin $i$ says. These two distributions may depend on the earlier
+# answers, but not on which table is true.
+#
+# So all $k$ answers are made from the coins, by one procedure that never looks at the data.
+
+# %% [markdown] tags=["proof", "slide"]
+# Let a list $c$ of the $k$ coins' results have probability $P_c$ under $D$, and $Q_c$ under $D'$.
+# Let $T_c \le 1$ be the chance that it leads to answers in a set $S$. Each coin that names $D$
+# multiplies $P_c/Q_c$ by $e^{\varepsilon_i}$, and each other coin by $e^{-\varepsilon_i}$. So
+# $Q_c = e^{-L_c} P_c$, where $L_c$ is the sum of the steps $\pm\varepsilon_i$.
+#
+# $$
+# \begin{aligned}
+# &\Pr[M(D) \in S] - e^{\varepsilon'} \Pr[M(D') \in S] \\
+# &= \textstyle\sum_c T_c\,(P_c - e^{\varepsilon'} Q_c) && (1)\ \text{the same procedure} \\
+# &\le \textstyle\sum_c \max(0, P_c - e^{\varepsilon'} Q_c) && (2)\ \text{keep only the excesses} \\
+# &= \textstyle\sum_c P_c \max(0, 1 - e^{\varepsilon' - L_c}) && (3)\ \text{the loss of the coins}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide"]
+# The sum $\sum_c P_c \max(0, 1 - e^{\varepsilon' - L_c})$ is the mean in the theorem, so that
+# $\delta$ is enough. Randomized responses publish the coins themselves. For them, take $S$ to be
+# the lists with $L_c > \varepsilon'$. Then line (2) is an equality, so no smaller $\delta$ will
+# do. ∎
+#
+# With equal budgets, $\binom kj$ lists have $j$ lies. Each has $P_c = p^{k - j} q^j$ and
+# $L_c = (k - 2j)\varepsilon$. So $\delta = \sum_j \binom kj a_j$, where
+#
+# $$
+# a_j = \frac{\max(0, e^{(k - j)\varepsilon} - e^{\varepsilon' + j\varepsilon})}
+# {(1 + e^\varepsilon)^k}. \quad (4)
+# $$
+
+# %% [markdown]
+# That the coins can make the answers is our own argument. The checker proves the four numbered
+# lines. Its index $i$ numbers the lists $c$.
+
+# %%
+total, L = sp.Symbol("epsilonprime", positive=True), sp.IndexedBase("L", real=True)
+excess, share = P[i] - exp(total) * Q[i], Max(0, 1 - exp(total - L[i]))
+kept = rules.sum_pointwise(T[i] * excess <= Max(0, excess), outputs, given=T[i] <= 1)
+loss = Eq(Q[i], exp(-L[i]) * P[i])
+by_loss = rules.sum_pointwise(Eq(Max(0, excess), P[i] * share), outputs, given=loss)
+optimal = (
+    pk.Chain(on_D - exp(total) * on_other, given=coin)
+    .eq(Sum(T[i] * excess, outputs), "the same procedure", name=1)
+    .le(Sum(Max(0, excess), outputs), "keep only the excesses", using=kept, name=2)
+    .eq(Sum(P[i] * share, outputs), "the loss of the coins", using=by_loss, name=3)
+)
+optimal
+
+# %%
+j = sp.Symbol("j", integer=True, nonnegative=True)
+one_list = p ** (k - j) * q**j * share.subs(L[i], (k - 2 * j) * epsilon)
+a_j = Max(0, exp((k - j) * epsilon) - exp(total + j * epsilon)) / (1 + t) ** k
+pk.Chain(one_list, given=coin).eq(a_j, name=4)
+
+# %% [markdown] tags=["theorem", "slide"]
+# ### One step of the loss
+#
+# The optimal $\delta$ is a long sum. To bound it by a short formula, we first bound one step.
+#
+# > **Lemma (Hoeffding, for one coin).** Let $X$ be $\varepsilon$ with probability $p$, and
+# > otherwise $-\varepsilon$. Its mean is $m = (2p - 1)\varepsilon$. For every $\lambda > 0$,
+# >
+# > $\displaystyle \mathrm{E}[e^{\lambda X}] \le \exp(\lambda m + \lambda^2\varepsilon^2/2)$.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Idea.** The logarithm of $\mathrm{E}[e^{\lambda X}]$ bends no more than a parabola does.
+#
+# **Proof.** Let $h(\lambda) = \ln(A + C)$, with $A = p\,e^{\lambda\varepsilon}$ and
+# $C = (1 - p)\,e^{-\lambda\varepsilon}$. Then $h(0) = 0$, and $h' = \varepsilon(A - C)/(A + C)$.
+#
+# $$
+# \begin{aligned}
+# h'(0) &= (2p - 1)\varepsilon = m && (1) \\
+# h'' &= \varepsilon^2 - (h')^2 \le \varepsilon^2 && (2)\ \text{the quotient rule} \\
+# h(\lambda) &\le \lambda m + \lambda^2\varepsilon^2/2 && (3)\ \text{integrate twice from 0}
+# \end{aligned}
+# $$
+#
+# Take the exponential of both sides. ∎
+
+# %% [markdown]
+# The checker proves it for coin $i$, with its own budget and its own probability.
+
+# %%
+spent, honest = sp.IndexedBase("epsilon", positive=True), sp.IndexedBase("p", positive=True)
+lam, mean = sp.Symbol("lambda", positive=True), (2 * honest[i] - 1) * spent[i]
+one_step = honest[i] * exp(lam * spent[i]) + (1 - honest[i]) * exp(-lam * spent[i])
+h, parabola = log(one_step), lam * mean + lam**2 * spent[i] ** 2 / 2
+
+at_zero = pk.Chain(h.diff(lam).subs(lam, 0)).eq(mean, name=1)
+bend = (
+    pk.Chain(sp.Derivative(h, lam, 2), given=honest[i] < 1)
+    .eq(spent[i] ** 2 - sp.Derivative(h, lam) ** 2, "the quotient rule", name=2)
+    .le(spent[i] ** 2)
+)
+hoeffding = pk.prove(h <= parabola, given=honest[i] < 1, name=3)
+display(at_zero, bend, hoeffding)
+
+# %% [markdown] tags=["theorem", "slide"]
+# ### Advanced composition
+#
+# > **Theorem (advanced composition).** Take $k$ releases as in optimal composition, with budgets
+# > $\varepsilon_i$. Let $B = \sum_i \varepsilon_i^2$ and
+# > $\mu = \sum_i \varepsilon_i \tanh(\varepsilon_i/2)$. For any $0 < \delta < 1$, they are together
+# > $(\varepsilon', \delta)$-DP with
+# >
+# > $\displaystyle \varepsilon' = \mu + \sqrt{2B\ln(1/\delta)}$.
+# >
+# > With equal budgets, this is at most $\varepsilon\sqrt{2k\ln(1/\delta)}$ plus
+# > $k\varepsilon(e^\varepsilon - 1)$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The slack is at most the chance that the coins' loss $L$ exceeds $\varepsilon'$. A sum
+# of independent steps is rarely far above its mean $\mu$.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** The loss is $L = \sum_i X_i$, and $X_i$ has mean $(2p_i - 1)\varepsilon_i$. Since
+# $2p_i - 1 = \tanh(\varepsilon_i/2)$, these means add up to $\mu$. Write $\varepsilon' = \mu + r$,
+# with $r = \sqrt{2B\ln(1/\delta)}$, and choose $\lambda = r/B$.
+#
+# The number $\max(0, 1 - e^{\varepsilon' - L})$ is at most 1, and is 0 unless $L > \varepsilon'$.
+# The number $e^{\lambda(L - \varepsilon')}$ is positive, and is above 1 when $L > \varepsilon'$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# Taking means, the slack that optimal composition needs is
+#
+# $$
+# \begin{aligned}
+# &\mathrm{E}[\max(0, 1 - e^{\varepsilon' - L})] \\
+# &\le \Pr[L > \varepsilon'] && (1)\ \text{only the tail counts} \\
+# &\le e^{-\lambda\varepsilon'}\,\mathrm{E}[e^{\lambda L}] && (2)\ \text{Markov's inequality} \\
+# &= e^{-\lambda\varepsilon'} \textstyle\prod_i \mathrm{E}[e^{\lambda X_i}]
+# && (3)\ \text{independent coins} \\
+# &\le \exp(-\lambda r + \lambda^2 B/2) && (4)\ \text{Hoeffding's lemma} \\
+# &= \exp(-r^2/(2B)) = \delta && (5)\ \text{the choice of λ and r}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide"]
+# With equal budgets, $B = k\varepsilon^2$ and $\mu = k\varepsilon\tanh(\varepsilon/2)$. Finally,
+#
+# $$
+# \tanh\frac\varepsilon2 = \frac{e^\varepsilon - 1}{e^\varepsilon + 1}
+# \le e^\varepsilon - 1. \quad (6)
+# $$
+#
+# So $\mu \le k\varepsilon(e^\varepsilon - 1)$, and a larger $\varepsilon'$ is also valid. ∎
+
+# %% [markdown]
+# For lines (1) and (2), a mean is a sum over the coins' lists, weighted by their probabilities.
+
+# %%
+tail, above = sp.Piecewise((1, L[i] > total), (0, True)), exp(lam * (L[i] - total))
+only_tail = rules.sum_pointwise(P[i] * share <= P[i] * tail, outputs)
+markov = rules.sum_pointwise(P[i] * tail <= P[i] * above, outputs)
+tail_bound = (
+    pk.Chain(optimal.last, given=coin)
+    .le(Sum(P[i] * tail, outputs), "only the tail counts", using=only_tail, name=1)
+    .le(Sum(P[i] * above, outputs), "Markov's inequality", using=markov, name=2)
+)
+tail_bound
+
+# %% [markdown]
+# That last sum is $e^{-\lambda\varepsilon'}\,\mathrm{E}[Z]$, with $Z = e^{\lambda L}$. Now $i$
+# numbers the releases. One more trusted rule says that the means of independent factors multiply.
+
+# %%
+releases, (B, r) = (i, 1, k), sp.symbols("B r", positive=True)
+factor = {exp(lam * spent[i]): honest[i], exp(-lam * spent[i]): 1 - honest[i]}
+Z = rules.independent_product(factor, releases, given=honest[i] < 1)
+each_step = rules.multiply_pointwise(one_step <= exp(parabola), releases, given=hoeffding)
+one_exponential = rules.product_of_exponentials(Product(exp(parabola), releases))
+
+sums = [Eq(B, Sum(spent[i] ** 2, releases)), Eq(total, Sum(mean, releases) + r)]
+front = exp(-lam * total)
+bounded = (
+    pk.Chain(front * Z.mean, given=[sums, tail_bound])
+    .eq(front * Product(one_step, releases), "independent coins", using=Z, name=3)
+    .le(front * Product(exp(parabola), releases), "Hoeffding's lemma", using=each_step, name=4)
+    .eq(exp(-lam * r + lam**2 * B / 2), "exponents add", using=one_exponential)
+)
+bounded
+
+# %%
+choices = [delta < 1, Eq(r, sp.sqrt(2 * B * log(1 / delta))), Eq(lam, r / B)]
+advanced = (
+    pk.Chain(bounded.first, given=choices)
+    .le(bounded.last, using=bounded, name=4)
+    .eq(exp(-(r**2) / (2 * B)), "the choice of λ and r", name=5)
+    .eq(delta)
+)
+advanced
+
+# %%
+pk.Chain(2 * p - 1, given=coin).eq(sp.tanh(epsilon / 2)).le(t - 1, name=6)
+
+# %% [markdown]
+# ### Unequal budgets, in numbers
+#
+# Both theorems allow a different budget for each release. This function computes the optimal
+# $\delta$ as the theorem states it. It lists each possible loss with its chance, for one group of
+# equal budgets after another.
+
+
+# %%
+def slack(total, groups):
+    loss, chance = np.zeros(1), np.ones(1)
+    for count, budget in groups:
+        lies = np.arange(count + 1)
+        loss = np.add.outer(loss, (count - 2 * lies) * budget).ravel()
+        chance = np.outer(chance, binom.pmf(lies, count, 1 / (np.exp(budget) + 1))).ravel()
+    return np.sum(chance * (1 - np.exp(np.minimum(0, total - loss))))
+
+
+def three_totals(groups, delta):
+    budgets = np.concatenate([np.full(count, budget) for count, budget in groups])
+    spread = np.sqrt(2 * np.sum(budgets**2) * np.log(1 / delta))
+    least = brentq(lambda total: slack(total, groups) - delta, 0, budgets.sum())
+    return budgets.sum(), np.sum(budgets * np.tanh(budgets / 2)) + spread, least
+
+
+for groups in [(100, 0.1)], [(50, 0.1), (4, 0.5)]:
+    basic, with_tanh, least = three_totals(groups, 1e-5)
+    print(f"{groups}: basic {basic:.2f}, with tanh {with_tanh:.2f}, optimal {least:.2f}")
+
+# %% [markdown]
+# The first optimal total is that of `pk.compose`. The bound with tanh, 5.30, is a little better
+# than the usual advanced total of 5.85. The second plan has the smaller sum, 7 against 10, but it
+# costs more when slack is allowed. The spread depends on the *squares* of the budgets, so four
+# releases at 0.5 add as much to $B$ as a hundred at 0.1.
+
+# %% [markdown] tags=["theorem"]
+# ### Sequential composition of $k$ releases
+#
+# > **Theorem (basic composition).** Let release $i$ of $k$ be $\varepsilon_i$-DP, with fresh noise
+# > and a budget fixed in advance. Together they are $(\sum_i \varepsilon_i)$-DP.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Bound each factor of the probability, as for two releases.
+#
+# **Proof.** Let $P_i$ and $Q_i$ be the probabilities of answer $i$ under neighbours $D$ and $D'$,
+# given the earlier answers. The probability of all $k$ answers is their product.
+#
+# $$
+# \begin{aligned}
+# \textstyle\prod_i P_i &\le \textstyle\prod_i e^{\varepsilon_i} Q_i
+# && (1)\ \text{each is private} \\
+# &= e^{\sum_i \varepsilon_i} \textstyle\prod_i Q_i && (2)\ \text{exponents add}
+# \end{aligned}
+# $$
+#
+# Sum or integrate over any set of outputs. ∎
+
+# %%
+each = P[i] <= exp(spent[i]) * Q[i]
 multiplied = rules.multiply_pointwise(each, releases, given=each)
-merged = rules.product_of_exponentials(sp.Product(sp.exp(spent[i]), releases))
-total = sp.Sum(spent[i], releases)
+merged = rules.product_of_exponentials(Product(exp(spent[i]), releases))
 (
-    pk.Chain(sp.Product(P[i], releases))
-    .le(sp.Product(each.rhs, releases), "each is private", using=multiplied)
-    .eq(sp.exp(total) * sp.Product(Q[i], releases), "exponents add", using=merged)
+    pk.Chain(Product(P[i], releases))
+    .le(Product(each.rhs, releases), "each is private", using=multiplied, name=1)
+    .eq(exp(Sum(spent[i], releases)) * Product(Q[i], releases), "exponents add", merged, name=2)
 )
 
 # %% [markdown]
 # ### The limit for any attack
 #
 # This explains the dotted line in the first explorer. Let $P_1$ and $Q_1$ be the probabilities of
-# all $k$ answers together, under $D$ and $D'$. We have just proved that
-# $P_1 \le e^{k\varepsilon} Q_1$. Suppose that the two tables are equally likely at the start. By
-# Bayes' rule, an attacker who guesses $D$ is right with probability $P_1/(P_1 + Q_1)$, which has an
-# upper limit:
+# all $k$ answers together, under $D$ and $D'$. Suppose that the two tables are equally likely at
+# the start. By Bayes' rule, an attacker who guesses $D$ is right with probability
+# $P_1/(P_1 + Q_1) = 1/(1 + Q_1/P_1)$. Basic composition gives $Q_1/P_1 \ge e^{-k\varepsilon}$, so
+# this is at most $1/(1 + e^{-k\varepsilon})$.
 
 # %%
-limit = sp.exp(k * epsilon) / (sp.exp(k * epsilon) + 1)
-pk.prove(sp.Le(P1 / (P1 + Q1), limit), given=[k_budgets, Q1 > 0])
+pk.prove(sp.Le(P1 / (P1 + Q1), 1 / (1 + exp(-k * epsilon))), given=[k_budgets, Q1 > 0])
 
 # %% [markdown]
 # ### Three cases of parallel composition
@@ -652,32 +1050,54 @@ pk.prove(sp.Le(P1 / (P1 + Q1), limit), given=[k_budgets, Q1 > 0])
 # A rule such as "the half who earn most" fits no row, because adding one person can move another
 # into the other part.
 #
-# ### Computing the optimal total
+# The real table shows both costs. By lesson 2, counts with Laplace noise of scale $1/\varepsilon$
+# cost at worst $\varepsilon$ times the L1 distance between the two tables' counts.
+
+# %%
+regions = workers.region.value_counts()
+southerner = workers.index[workers.region == "South"][0]
+moved = workers.region.mask(workers.index == southerner, "West")
+neighbours = {"remove": workers.region.drop(southerner), "replace": moved}
+for name, table in neighbours.items():
+    print(f"{name:8} costs {(table.value_counts() - regions).abs().sum()} × ε")
+
+# %% [markdown]
+# ### A real use: reports every day
 #
-# For $k$ randomized responses we can add up the excesses, by grouping the outputs by their number
-# of lies. Then we solve for the $\varepsilon'$ whose slack is $10^{-5}$.
+# Microsoft has collected counters, such as daily app usage, from millions of devices under local
+# privacy (Ding, Kulkarni and Yekhanin, 2017). With fresh noise, a daily budget of 1, for example,
+# would add up to 365 in a year. Their design, like RAPPOR in lesson 4, builds on stored answers,
+# which is called **memoization**.
+#
+# Here is our own small model of that idea, with a yes-or-no value for each of three days. The
+# device randomizes each possible value once, and repeats the stored answer.
 
 
 # %%
-def slack(total, epsilon, k):
-    lies = np.arange(k + 1)
-    here = binom.pmf(lies, k, 1 / (np.exp(epsilon) + 1))
-    there = here[::-1]  # under D', the lies would be truths
-    return np.maximum(0, here - np.exp(total) * there).sum()
+def memoized(days, epsilon, rng):
+    stored = [randomized_response(truth, epsilon, rng) for truth in (0, 1)]
+    return [stored[truth] for truth in days]
 
 
-least = brentq(lambda total: slack(total, 0.1, 100) - 1e-5, 0, 10)
-print(f"δ = 1e-5 is enough for ε′ = {least:.2f}")
+pk.verify(memoized, [(0, 0, 0), (1, 1, 1)])
 
 # %% [markdown]
-# That is the "optimal" total of `pk.compose`.
+# Between users whose value never changes, three days cost the same as one. Now compare with a user
+# whose value changes on the last day.
+
+# %%
+pk.verify(memoized, [(0, 0, 0), (0, 0, 1)])
+
+# %% [markdown]
+# A changed report proves that the value changed. A counter of seconds changes almost every day, so
+# storing answers is not enough for it. That is the problem which Microsoft's paper addresses.
 #
 # ### One seed on every device
 #
 # The local form of the seed mistake is an app with the same seed on every device. Here 1,000
 # workers each send their age by OUE.
 
-# %%
+# %% tags=["simulated"]
 oue, ages = pk.OUE(epsilon=1.0, d=44), workers.age[:1000] - 21
 for name, source in {"one seed": 42, "fresh noise": rng}.items():
     reports = np.vstack([oue.perturb([age], source) for age in ages])
@@ -693,8 +1113,10 @@ for name, source in {"one seed": 42, "fresh noise": rng}.items():
 #
 # - Dwork and Roth, *The Algorithmic Foundations of Differential Privacy*, 2014. Proofs of
 #   post-processing, group privacy, and basic and advanced composition.
-# - Dwork, Rothblum and Vadhan, "Boosting and differential privacy", FOCS 2010.
-# - Kairouz, Oh and Viswanath, "The composition theorem for differential privacy", ICML 2015.
+# - Dwork, Rothblum and Vadhan, "Boosting and differential privacy", FOCS 2010: advanced
+#   composition.
+# - Kairouz, Oh and Viswanath, "The composition theorem for differential privacy", ICML 2015: the
+#   reduction to one coin, and optimal composition.
 # - Ding, Kulkarni and Yekhanin, "Collecting telemetry data privately", NeurIPS 2017.
 #
 # What if each user holds several things, each with a value? Next:

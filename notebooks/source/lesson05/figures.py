@@ -59,7 +59,7 @@ def averaging_attack(paths: Axes, success: Axes, /) -> Draw:
         chance = _averaging_success(epsilon, k)
         success.plot(k, chance, "D", color=colour)
         return (
-            f"The average has standard deviation {np.sqrt(2 / k) / epsilon:.3g}, and the guess "
+            f"The average has standard error {np.sqrt(2 / k) / epsilon:.3g}, and the guess "
             f"is right {chance:.1%} of the time. Budget spent: kε = {k * epsilon:,g}."
         )
 
