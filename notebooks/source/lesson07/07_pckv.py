@@ -17,7 +17,6 @@
 
 # %% tags=["setup"]
 import numpy as np
-import pandas as pd
 import sympy as sp
 from IPython.display import display
 from sympy import Eq
@@ -186,7 +185,8 @@ figures.one_user()
 #   cancel. So $n_1 - n_2 = 210 \times 0.4 = 84$.
 
 # %% [markdown] tags=["slide"]
-# The collector sees only $n_1 = 287$ and $n_2 = 203$, and works backwards.
+# The collector knows $n = 2000$, $\ell = 4$, $a = 0.5$, $b = 0.2$ and $p = 0.9$. It counts
+# $n_1 = 287$ reports with $+1$ and $n_2 = 203$ with $-1$, and works backwards.
 #
 # - With no samplers, $n_1 + n_2$ would be $nb = 400$. It is 90 more. Each sampler adds
 #   $a - b = 0.3$, so there were $90/0.3 = 300$ samplers.
@@ -251,7 +251,7 @@ figures.estimates_against_truth(padding=10)
 # The ages are a little low too. People with long sets are undercounted, and in this study they tend
 # to be diagnosed later. Raise $\ell$ to 10, and the gaps close.
 #
-# ![Simulated: all too low at ℓ = 2.](attachment:answer.png "padding=2, n=1000000000")
+# ![Simulated: every frequency is too low.](attachment:answer.png "padding=2, n=1000000000")
 #
 # </details>
 
@@ -550,6 +550,8 @@ figures.spread_against_theory(
 # the two on 300 simulated collections, by the root mean square (RMS) error of the ages:
 
 # %% tags=["simulated", "fragment"]
+import pandas as pd
+
 errors = pd.DataFrame(index=pd.Index(data.keys, name="RMS error (years)"))
 for method in ("baseline", "corrected"):
     ages = data.to_units([grr.estimate(counts, method).mean for counts in all_counts])

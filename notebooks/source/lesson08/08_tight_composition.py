@@ -521,7 +521,7 @@ figures.error_along_frontier()
 # the corner, which is 3.0% above it. *Going further* proves that this gap is never above 5%. Notice
 # also that the frequency's error, $h$, is smaller at other splits.
 #
-# ![The least error is just before the corner.](attachment:answer.png "epsilon=0.1, mean=1.0")
+# ![The least error is not at the corner.](attachment:answer.png "epsilon=0.1, mean=1.0")
 #
 # </details>
 
