@@ -41,7 +41,7 @@ def main(only: str = "") -> None:
     with visit(**PHONE) as visitor:
         session = visitor.page.context.new_cdp_session(visitor.page)
         session.send("Performance.enable")
-        for path in sorted(SITE.glob(f"notebooks/{only}*.html")):
+        for path in sorted(SITE.glob(f"notebooks/{only or '[0-9]'}*.html")):
             laps, used = [], 0.0
             for player in visitor.open(f"notebooks/{path.name}").locator(".pckv-player").all():
                 player.evaluate(LAPS)  # fetches the frames

@@ -242,7 +242,11 @@ def test_slides_label_results_hide_notes_and_give_an_answers_picture_a_slide(tmp
     lessons = {"01_a": new_notebook(cells=cells)}
     slides.write(tmp_path, lessons, lessons, {"01_a": {}}, ["01_a"], "zh")
     html = (tmp_path / "01_a.html").read_text("utf-8")
-    assert re.findall('data-label="(.*?)"', html) == ["事先保存的结果", "模拟结果"]
+    assert re.findall('data-label="(.*?)"', html) == [
+        "事先保存的结果",
+        "模拟结果",
+        "事先保存的结果",
+    ]
     assert '<aside class="notes"><p>Take a vote.' in html and html.count("Take a vote") == 1
     assert 'alt="Two [tall] bars."' in html.split('class="heading picture"')[1]
     assert "attachment:" not in html

@@ -140,7 +140,9 @@ def _slides(
                 parts[0].metadata.slideshow = {"slide_type": "fragment"}
             yield from parts
             for image in player.ATTACHED.finditer(cell.source):
-                still = _html(player.attached(cell, image, player.root(language)), "still")
+                drawn_by = lesson.cells[max((at for at in books if at < position), default=0)]
+                html = player.attached(cell, image, player.root(language))
+                still = _html(html, "still", label=_label(drawn_by, language))
                 pictures += [_start(titles, "picture", footer), _part(image[1]), still]
             last_paragraph = text.split("\n\n")[-1] or last_paragraph
         headings = _under(headings, text)
@@ -165,14 +167,16 @@ def _on_site(markdown: str) -> str:
 
 def _outputs(cell: NotebookNode, book: Flipbook | None, language: str) -> list[NotebookNode]:
     """A cell's outputs. The first says if it was stored or simulated, lest it be taken as live."""
-    _ = catalogues.translator("general", language)
     parts = [_output(output, book, player.root(language)) for output in cell.get("outputs", [])]
     results = [part for part in parts if part.metadata.kind in {"printed", "result", "still"}]
-    if "simulated" in tags(cell) and parts:
-        parts[0].metadata.data["label"] = _("Simulated")
-    elif results:
-        results[0].metadata.data["label"] = _("Stored result")
+    if labelled := parts if "simulated" in tags(cell) else results:
+        labelled[0].metadata.data["label"] = _label(cell, language)
     return parts
+
+
+def _label(cell: NotebookNode, language: str) -> str:
+    _ = catalogues.translator("general", language)
+    return _("Simulated") if "simulated" in tags(cell) else _("Stored result")
 
 
 def _output(output: NotebookNode, book: Flipbook | None, root: str) -> NotebookNode:

@@ -151,7 +151,7 @@ def test_menu_and_contents_open(phone, side):
 
 
 def test_a_long_inline_formula_wraps(phone):
-    page = phone.open("docs/marks.html")
+    page = phone.open("slides/index.html")
     width = page.evaluate(
         """async tex => {
             const paragraph = document.querySelector('article p');
