@@ -66,11 +66,12 @@ for who, pairs in [("value +1", [(0, 1)]), ("value -1", [(0, -1)]), ("no key", [
 
 # %% [markdown] tags=["slide"]
 # Sequential composition multiplies two worst cases: "the other user does not have the key" (a
-# factor of 4) and "the other user has the opposite sign" (a factor of 3). But **they cannot happen
-# together**. A user without the key sends a fair sign. Against that user, the sign adds only a
-# factor $p/\frac12 = 1.5$ to the key's factor of 4.
+# factor $e^{\varepsilon_1}$) and "the other user has the opposite sign" (a factor
+# $e^{\varepsilon_2}$). But **they cannot happen together**. A user without the key sends a fair
+# sign. Against that user, the sign adds only a factor $p/\frac12 = 2p$. With
+# $e^{\varepsilon_1} = 4$ and $p = 0.75$, that makes $4 \times 1.5 = 6$.
 
-# %% [markdown] tags=["definition", "slide"]
+# %% [markdown] tags=["definition", "fragment"]
 # > **Definition (split, frontier).** A **split** is a pair $(\varepsilon_1, \varepsilon_2)$ of a
 # > key budget and a value budget. A mechanism's **frontier** is the curve of all splits that cost
 # > exactly $\varepsilon$.
@@ -120,14 +121,14 @@ figures.budget_plane(padding=3)
 
 # %% [markdown]
 # Numbers first. If *no* key were sampled, our report $(+1, 0)$ would have probability
-# $\Phi = (b/2)(1 - b) = 0.1 \cdot 0.8 = 0.08$. Each of our three users replaces one of these two
-# factors:
+# $\Phi = (b/2)(1 - b) = 0.1 \cdot 0.8 = 0.08$. A holder samples the real key, and replaces the
+# first factor. The user with no key samples the dummy, and replaces the second:
 #
-# | user | samples | replaces | $\Psi$ | $\Phi\Psi$ |
-# |---|---|---|---|---|
-# | value +1 | real key | 0.1 by 0.375 | 3.75 | 0.30 |
-# | value −1 | real key | 0.1 by 0.125 | 1.25 | 0.10 |
-# | no key | dummy | 0.8 by 0.5 | 0.625 | 0.05 |
+# | user | replaces | $\Psi$ | $\Phi\Psi$ |
+# |---|---|---|---|
+# | value +1 | 0.1 by 0.375 | 3.75 | 0.30 |
+# | value −1 | 0.1 by 0.125 | 1.25 | 0.10 |
+# | no key | 0.8 by 0.5 | 0.625 | 0.05 |
 #
 # The new factors are $ap$, $a(1 - p)$ and $1 - a$. The largest ratio is $3.75/0.625 = 6$, and we
 # did not need $\Phi$ to find it.
@@ -343,12 +344,13 @@ from pckv_lib.mechanisms.pckv_grr import pckv_grr
 # $$
 
 # %% [markdown] tags=["proof", "slide"]
-# **The largest probability.** In line (2), the sign's factor $(1 + (2p - 1)sv)/2$ lies between
-# $1 - p$ and $p$. Since $ap > b/2$, a larger $w$ then gives a larger bound.
+# **The report's largest probability.** The sampled key ends with the sign $s$ with a probability
+# between $1 - p$ and $p$, because $|sv| \le 1$. Since $ap > b/2$, a larger $w$ then gives a larger
+# bound.
 #
 # $$
 # \begin{aligned}
-# P &\le w\,ap + (1 - w)\,b/2 && (3)\ \text{the value agrees with the sign} \\
+# P &\le w\,ap + (1 - w)\,b/2 && (3)\ \text{the value agrees} \\
 # &\le ap/\ell + (1 - 1/\ell)\,b/2 && (4)\ \text{the largest weight}
 # \end{aligned}
 # $$
@@ -365,8 +367,9 @@ from pckv_lib.mechanisms.pckv_grr import pckv_grr
 # $$
 
 # %% [markdown] tags=["proof", "slide"]
-# **Divide the largest by the smallest.** First multiply both by $\ell(e^{\varepsilon_2} + 1)/b$.
-# Since $e^{\varepsilon_2} + 1 = 1/(1 - p)$, their terms become:
+# **Divide the largest probability (4) by the smallest (6).** First multiply both by
+# $\ell(e^{\varepsilon_2} + 1)/b$. Since $e^{\varepsilon_2} + 1 = 1/(1 - p)$, the four terms in them
+# become:
 #
 # $$
 # \begin{aligned}
@@ -440,7 +443,7 @@ any_user = [known, Eq(abs(s), 1), grr_1, grr_2]
 common = (1 - 1 / ell) * b / 2
 most = (
     pk.Chain(chance(w, s, v), given=any_user)
-    .le(w * a * p + (1 - w) * b / 2, "the value agrees with the sign", name=3)
+    .le(w * a * p + (1 - w) * b / 2, "the value agrees", name=3)
     .le(a * p / ell + common, "the largest weight", name=4)
 )
 least = (
@@ -471,9 +474,9 @@ theorem_3
 # %% [markdown] tags=["slide"]
 # ## Dividing the budget
 #
-# Every split on the frontier gives the same privacy. Which gives the least error? Take lesson 7's
-# Theorem 4 for a rare key, and keep only its largest terms. With $n$ users, a key with frequency
-# $f$ and mean $m$ then has these mean squared errors (MSE):
+# Every split on the frontier gives the same privacy. Which gives the least error? In lesson 7's
+# Theorem 4, the signal $\delta$ is usually much smaller than $b$, so keep only the largest terms.
+# With $n$ users, a key with frequency $f$ and mean $m$ then has these mean squared errors (MSE):
 #
 # $$
 # \operatorname{MSE}\hat f \approx \frac{\ell^2}{n}h, \qquad
