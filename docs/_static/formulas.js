@@ -27,7 +27,7 @@
 
   // A row "a &= b && reason" becomes "a = b", and the reason goes on a line below it.
   function stacked(row) {
-    const cells = between(row, /^&$/).map((cell) => cell.trim());
+    const cells = between(row, /^&$/).map((cell) => cell.replace(/\\ \s*$/, "").trim()); // trim alone would leave half of "\ "
     const lines = [];
     for (let at = 0; at < cells.length; at += 2) {
       const [left, right = ""] = cells.slice(at, at + 2);
