@@ -18,14 +18,11 @@
 
 # %% tags=["setup"]
 import numpy as np
-import pandas as pd
 import sympy as sp
 
 import pckv_lib as pk
 from pckv_lib.classroom.figures import lesson11 as figures
 from pckv_lib.theory.symbols import a, b, ell, f
-
-data = pk.datasets.diagnoses()
 
 # %% [markdown]
 # As in [lesson 7](07_pckv.ipynb), each of $n$ users holds a set $S$ of pairs over $d$ keys. A key
@@ -35,10 +32,13 @@ data = pk.datasets.diagnoses()
 # %% [markdown] tags=["slide"]
 # ## Error bars
 #
-# We collect the diagnoses of 17,549 people with PCKV-GRR, at $\varepsilon = 2$. A padding of 10
-# fits every set. How common is diabetes?
+# We simulate collecting the diagnoses of 17,549 people with PCKV-GRR, at $\varepsilon = 2$. A
+# padding of 10 fits every set. How common is diabetes?
 
-# %% tags=["fragment"]
+# %% tags=["setup"]
+data = pk.datasets.diagnoses()
+
+# %% tags=["fragment", "simulated"]
 pckv, diabetes = pk.PCKVGRR(2, data.d, padding=10), data.keys.index("diabetes")
 counts = pckv.simulate(data, rng=13)
 estimate = pckv.estimate(counts, "baseline").frequency[diabetes]
@@ -46,17 +46,17 @@ print(f"estimate {estimate:.1%}; truth {data.frequency[diabetes]:.1%}")
 
 # %% [markdown] tags=["fragment"]
 # A real collector does not see the truth. But lesson 7's Theorem 4 gives the estimate's variance,
-# and its square root is the standard deviation.
+# and its square root is the **standard error**.
 #
 # The baseline estimate is a sum of many small independent terms, so it is nearly normal. (That is
 # the central limit theorem, which we cite.) A normal variable is within 1.96 standard deviations of
 # its average 95% of the time.
 
-# %% tags=["fragment"]
-deviation = np.sqrt(pckv.frequency_variance(data.n, estimate))
-print(f"from {estimate - 1.96 * deviation:.1%} to {estimate + 1.96 * deviation:.1%}")
+# %% tags=["fragment", "simulated"]
+standard_error = np.sqrt(pckv.frequency_variance(data.n, estimate))
+print(f"from {estimate - 1.96 * standard_error:.1%} to {estimate + 1.96 * standard_error:.1%}")
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # > **Definition (confidence interval).** A 95% confidence interval is a range, computed from the
 # > reports, that holds the true value in at least 95% of runs. The share of runs in which it really
 # > does is its **coverage**.
@@ -65,26 +65,28 @@ print(f"from {estimate - 1.96 * deviation:.1%} to {estimate + 1.96 * deviation:.
 # The normal curve is a poor guide when counts are small. So the library's `intervals` works from
 # the binomial distribution of the counts. With this many reports, the two nearly agree:
 
-# %%
+# %% tags=["simulated"]
 found = pckv.intervals(counts)
 print(f"from {found.frequency_low[diabetes]:.1%} to {found.frequency_high[diabetes]:.1%}")
 
 # %% [markdown] tags=["slide"]
-# The means get intervals too. If a frequency's interval reaches 0, the key is not **detected**, and
-# its mean could be anything.
+# Here is a 95% interval for each diagnosis's frequency, and for its mean age. If a frequency's
+# interval reaches 0, the key is not **detected**, and its mean could be anything.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 figures.error_bars(data, found)
 
 # %% [markdown] tags=["slide"]
 # The rarer a diagnosis, the less we know of its mean age. Cardiac arrest is not detected, so its
-# bar runs from 18 to 100 years. That is no failure of the method: these reports say nothing more.
+# interval runs from 18 to 100 years. That is no failure of the method: the reports say nothing
+# more.
 
 # %% [markdown] tags=["slide"]
 # ## Break it: a shorter padding
 #
-# **Predict.** A padding of 2 adds less noise than a padding of 10, so its intervals are narrower.
-# How often do they hold the true frequency: in about 95%, 50% or 10% of runs?
+# **Predict.** People hold up to ten diagnoses. A padding of 2 gives a smaller variance than a
+# padding of 10, so its 95% intervals are narrower. How often do they hold the true frequency: in
+# about 95%, 50% or 10% of runs?
 #
 # <details><summary>Answer</summary>
 #
@@ -94,23 +96,20 @@ figures.error_bars(data, found)
 # </details>
 
 # %% [markdown] tags=["slide"]
-# Measure the coverage of an interval before you trust it. This numerical check runs 60 collections
-# for each padding, and counts over all ten keys.
+# Measure the coverage of a 95% interval before you trust it. We simulate 60 collections for each
+# padding $\ell$, and count over all ten keys.
 
-
-# %% tags=["fragment"]
-def coverage(bars, of):
-    low = np.array([getattr(bar, f"{of}_low") for bar in bars])
-    high = np.array([getattr(bar, f"{of}_high") for bar in bars])
-    truth = getattr(data, of)
-    return np.mean((low <= truth) & (truth <= high))
-
-
+# %% tags=["fragment", "simulated"]
 for padding in 10, 2:
     pckv = pk.PCKVGRR(2, data.d, padding)
-    bars = [pckv.intervals(pckv.simulate(data, seed)) for seed in range(60)]
-    for of in "frequency", "mean":
-        print(f"ℓ = {padding}: coverage {coverage(bars, of):.0%} for the {of}")
+    frequencies, means = [], []  # for each run and key: does the interval hold the truth?
+    for seed in range(60):
+        bars = pckv.intervals(pckv.simulate(data, seed))
+        low, high = bars.frequency_low, bars.frequency_high
+        frequencies.append((low <= data.frequency) & (data.frequency <= high))
+        means.append((bars.mean_low <= data.mean) & (data.mean <= bars.mean_high))
+    print(f"ℓ = {padding}: coverage {np.mean(frequencies):.0%} for the frequency")
+    print(f"ℓ = {padding}: coverage {np.mean(means):.0%} for the mean")
 
 # %% [markdown] tags=["fragment"]
 # A user with more than $\ell$ pairs counts as if their set were cut off at $\ell$ pairs. We call
@@ -119,7 +118,8 @@ for padding in 10, 2:
 
 # %% [markdown]
 # The means suffer far less, because a mean is a ratio, and most of the loss cancels. For
-# frequencies, you can still trust the lower end of the interval: truncation only lowers it.
+# frequencies, you can still trust the lower end of the interval: truncation only lowers it. *Going
+# further* proves how much is lost.
 
 # %% [markdown] tags=["slide"]
 # ## Choosing the padding
@@ -135,36 +135,34 @@ for padding in 10, 2:
 # a public maximum, so the oracle has a fixed list of answers. `pk.choose_padding` runs this survey,
 # forecasts the frequency MSE at each $\ell$, and picks the least.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 choice = pk.choose_padding(data, 1, pk.PCKVUE, rng=11)  # for PCKV-UE at ε = 1
 print(f"ℓ = {choice.padding}, and {choice.remaining.n:,} of {data.n:,} users are left for PCKV")
 
 # %% [markdown] tags=["slide"]
-# **Predict.** A simpler rule takes the 90th percentile of the sizes, here $\ell = 4$. Can its MSE
-# be more than twice the best? Decide, then move $\varepsilon$ to 0.25. Put it back to 1, and move
-# $n$ to 10 million.
+# **Predict.** A simpler rule pads to the 90th percentile of the set sizes, here $\ell = 4$. Can its
+# MSE be more than twice the best? Decide, then move $\varepsilon$ to 0.25. Put it back to 1, and
+# move $n$ to 10 million.
+
+# %% tags=["fragment", "simulated"]
+figures.chosen_padding()
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# Yes. At $\varepsilon = 0.25$ the noise matters most, and the rule's MSE is 5.7 times the best.
-# With 10 million users the bias matters most, and it is 7.9 times the best. A rule that looks only
-# at the sizes cannot always be right.
+# Yes. At $\varepsilon = 0.25$ the variance matters most, and padding to the 90th percentile has 5.7
+# times the best MSE. With 10 million users the bias matters most, and it has 7.9 times the best. A
+# rule that looks only at the sizes cannot always be right.
+#
+# ![At ε = 0.25 the best padding is 1.](attachment:answer.png "epsilon=0.25")
+#
+# ![With 10 million users the best padding is 6.](attachment:many.png "n=10_000_000")
 #
 # </details>
 
-# %% tags=["fragment"]
-figures.chosen_padding()
-
 # %% [markdown]
-# Then try these.
-#
-# - Move **run**. The dashed forecast changes, yet the star stays near the lowest point. The star is
-#   usually a little above 1 even at the best $\ell$, because a tenth of the users were spent on the
-#   survey.
-# - Choose PCKV-GRR. Its curve is far flatter on the right. A longer padding amplifies its privacy
-#   ([lesson 8](08_tight_composition.ipynb)), which cancels most of the extra variance.
-# - Try the other two populations. They are synthetic, with 16 keys.
+# Now choose PCKV-GRR. Its curve is far flatter on the right. A longer padding amplifies its privacy
+# ([lesson 8](08_tight_composition.ipynb)), which cancels most of the extra variance.
 #
 # The padding with the least MSE still accepts some bias. When error bars matter, choose a longer
 # one.
@@ -180,16 +178,50 @@ pckv = pk.PCKVUE(epsilon=1, d=100, padding=1)
 for n in 25_000, 100_000, 400_000:
     print(f"{n:7,} users: ± {1.96 * np.sqrt(pckv.frequency_variance(n, 0.2)):.3f}")
 
-# %% [markdown] tags=["slide"]
-# To halve the error, we need four times the users. In general, the estimate from $n$ users has
-# variance $V/n$, for some number $V$. An error of at most $E$ needs $1.96\sqrt{V/n} \le E$, so
+# %% [markdown] tags=["fragment"]
+# To halve the error, we need four times the users, because every term of Theorem 4's variance is
+# divided by $n$. So write that variance as $V/n$. In this example $V \approx 10.3$.
+
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (users needed).** Suppose that an estimate from $n$ users is unbiased and normal, with
+# > variance $V/n$. Let $z = 1.96$. The estimate is within $E$ of the truth in at least 95% of runs
+# > if
+# >
+# > $\displaystyle n \ge V\,(z/E)^2$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Ask that the 95% error bar be no longer than $E$ on each side, and solve for $n$.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** A normal estimate is within $z = 1.96$ standard errors of its average in 95% of runs.
+# Here that average is the truth, and the standard error is $\sqrt{V/n}$. The condition
+# $n \ge V(z/E)^2$ says that $V/n \le (E/z)^2$. So
 #
-# $$n \ge V\,(1.96/E)^2.$$
+# $$
+# \begin{aligned}
+# z\sqrt{V/n} &\le z \cdot E/z && (1)\ \text{enough users} \\
+# &= E && (2)\ \text{cancel}
+# \end{aligned}
+# $$
+#
+# An estimate that is within $z$ standard errors of the truth is therefore within $E$ of it. ∎
 
 # %% [markdown]
-# `pk.plan` starts from this formula, for both PCKVs. It then adds users until the binomial
-# distribution of the counts also gives 95%. `collision=False` leaves out a third mechanism, which
-# lesson 12 builds.
+# Here are the same lines for the checker. Change `>=` to `<=`, and it refuses line (1).
+
+# %%
+V, z, E, n = sp.symbols("V z E n", positive=True)
+enough = (
+    pk.Chain(z * sp.sqrt(V / n), given=n >= V * (z / E) ** 2)
+    .le(sp.Mul(z, E / z, evaluate=False), "enough users", name=1)
+    .eq(E, "cancel", name=2)
+)
+enough
+
+# %% [markdown] tags=["slide"]
+# PCKV's estimate is only nearly normal. So `pk.plan` starts from $n = V(1.96/E)^2$, and adds users
+# until the binomial distribution of the counts also gives 95%. It tries both PCKVs.
+# (`collision=False` leaves out a third mechanism, which lesson 12 builds.)
 
 # %% tags=["fragment"]
 plan = pk.plan(0.01, epsilon=1, d=100, frequency=0.2, collision=False)
@@ -200,7 +232,7 @@ plan
 # 161 bits. PCKV-GRR sends only a key and a sign, but at this $d$ it needs many more users. Check
 # the plan by simulation:
 
-# %%
+# %% tags=["simulated"]
 # Five users, of whom one holds key 0, and a crowd drawn from them.
 fifth = pk.KVData.from_pairs([0], [0], [0], key_domain=range(100), n_users=5)
 crowd = fifth.resample(plan.users, rng=14)
@@ -218,9 +250,10 @@ print(f"within 0.01 in {np.mean(abs(runs - crowd.frequency[0]) <= 0.01):.0%} of 
 # ### Fake users
 #
 # Privacy protects users from the collector. Nothing protects the collector from users. Suppose that
-# an attacker adds 1% of fake users. They add no noise, and all send "cardiac arrest, $+1$".
+# a million users run PCKV-GRR, and an attacker adds 1% of fake users. They add no noise, and all
+# send "cardiac arrest, $+1$".
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 pckv, target = pk.PCKVGRR(1, data.d, padding=10), data.keys.index("cardiac arrest")
 honest = pckv.perturb(data.resample(1_000_000, rng=15), rng=16)
 fakes = np.tile([target, 1], (10_000, 1))
@@ -230,9 +263,9 @@ for name, reports in ("honest", honest), ("with fakes", np.vstack([honest, fakes
     print(f"{name}: {low:.1%} to {high:.1%}; truth {data.frequency[target]:.1%}")
 
 # %% [markdown] tags=["fragment"]
-# The rarest diagnosis now looks common, with a narrow error bar. The estimator multiplies counts by
-# $\ell/(a - b)$ to undo the noise, and it multiplies the fake reports too. So the stronger the
-# privacy, the stronger the attack.
+# With the fakes, the interval says that the rarest diagnosis is common. The estimator multiplies
+# counts by $\ell/(a - b)$ to undo the noise, and it multiplies the fake reports too. So the
+# stronger the privacy, the stronger the attack.
 
 # %% [markdown]
 # An honest user might send any of these reports, so no single one can be rejected. The defence lies
@@ -247,15 +280,16 @@ for name, reports in ("honest", honest), ("with fakes", np.vstack([honest, fakes
 # %% [markdown]
 # To simulate that, we treat each day as a user with the same set.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 held, values = zip(*data.pairs_of(4), strict=True)
 days = np.repeat(np.arange(365), len(held))
 year = pk.KVData.from_pairs(days, held * 365, values * 365, key_domain=range(data.d))
 figures.snooping(pk.PCKVGRR(2, data.d, padding=2).perturb(year, rng=17), data, user=4)
 
 # %% [markdown] tags=["slide"]
-# Within months, the user's two diagnoses are easy to see. No theorem failed: 365 reports at
-# $\varepsilon = 2$ compose to $\varepsilon = 730$, which promises nothing.
+# After some months of daily reports, a collector can see which two diagnoses the user holds. No
+# theorem failed: 365 reports at $\varepsilon = 2$ compose to $\varepsilon = 730$, which promises
+# nothing.
 
 # %% [markdown] tags=["fragment"]
 # Give each person one budget for all their reports together. Or let them perturb once and resend
@@ -354,7 +388,7 @@ pk.check("11.3", half_width)
 # %% [markdown] tags=["solution"]
 # **Solution.** A poll's bar measures the luck of who was asked. Here everyone is asked, and the
 # randomness is the mechanism's own, whose variance is Theorem 4's. Keep its terms in $f$: at large
-# $\varepsilon$ and $\ell$, most of the noise comes from sampling one pair of each set.
+# $\varepsilon$ and $\ell$, most of the variance comes from sampling one pair of each set.
 
 # %% [markdown] tags=["exercise"]
 # ### Exercise 11.4 (design): One real key in a thousand
@@ -367,9 +401,9 @@ pk.check("11.3", half_width)
 # <details><summary>Hint</summary>
 #
 # A key that nobody holds is detected with probability about `(1 - confidence) / 2`, and there are
-# 999 such keys. `statistics.NormalDist().inv_cdf` turns a probability into standard deviations: it
-# gives 1.96 for 0.975, and 1.28 for 0.9. So the real frequency must lie 1.28 standard deviations
-# above the threshold for detection.
+# 999 such keys. `statistics.NormalDist().inv_cdf` turns a probability into standard errors: it
+# gives 1.96 for 0.975, and 1.28 for 0.9. So the real frequency must lie 1.28 standard errors above
+# the threshold for detection.
 #
 # </details>
 
@@ -384,8 +418,56 @@ pk.check("11.4", confidence, users)
 
 # %% [markdown] tags=["solution"]
 # **Solution.** Allow each key a false detection with probability $0.05/1000$, so that together they
-# have at most 5%. That puts the threshold 3.89 standard deviations above 0. The real frequency must
-# lie another 1.28 above it, about 5.2 in all, which takes about 2.7 million users.
+# have at most 5%. That puts the threshold 3.89 standard errors above 0. The real frequency must lie
+# another 1.28 above it, about 5.2 in all, which takes about 2.7 million users.
+
+# %% [markdown] tags=["question"]
+# ### Question 11.A (pen and paper, 7 marks)
+#
+# In a collection by PCKV-UE, $a = 0.5$, $b = 0.2$ and $\ell = 2$. Of $n = 40{,}000$ reports, a
+# share $r = 0.245$ name a certain key. The baseline estimate is $\hat f = \ell\,(r - b)/(a - b)$.
+# If no set is longer than $\ell$, its variance is $V/n$, where
+#
+# $$
+# V = \frac{\ell^2 b(1-b)}{(a-b)^2} + \frac{\ell f(1-a-b)}{a-b} + (\ell-1)f.
+# $$
+#
+# 1. Find $\hat f$, and a 95% confidence interval by the normal approximation. (3 marks)
+# 2. How many users would give an error bar of $\pm 0.01$? (2 marks)
+# 3. You learn that every holder of this key has five pairs. Correct the estimate. Would more users
+#    have revealed the mistake? (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. $\hat f = 2 \cdot 0.045/0.3 = 0.3$ (1 mark). With $\hat f$ in place of $f$,
+#    $V = 7.11 + 0.6 + 0.3 = 8.01$, so the standard error is 0.0142 (1 mark). The interval runs from
+#    0.272 to 0.328 (1 mark).
+# 2. We need $1.96\sqrt{V/n} \le 0.01$ (1 mark). That is about 308,000 users (1 mark).
+# 3. A holder samples the key with probability $1/5$, not $1/2$. So $\hat f$ estimates $2f/5$, and
+#    a better estimate is 0.75 (1 mark). No: this is bias, and more users only narrow the
+#    interval around the wrong value (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 11.B (pen and paper, 6 marks)
+#
+# A key's true mean is a fixed number $t$. Its estimate $x$ is unbiased, with variance $\sigma^2$.
+# An analyst pulls it towards a public guess $\mu$, and publishes $y = \mu + c\,(x - \mu)$.
+#
+# 1. Prove that the MSE of $y$ is $c^2\sigma^2 + (1 - c)^2(t - \mu)^2$. (3 marks)
+# 2. Take $\sigma^2 = 0.04$ and $c = 0.2$. For which $t$ does $y$ have a larger MSE than $x$?
+#    (2 marks)
+# 3. What does this step cost in privacy? (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The error is $y - t = c\,(x - t) - (1 - c)(t - \mu)$ (1 mark). Square it. The cross term
+#    averages 0, because $x - t$ does and the rest is fixed (1 mark). The square $(x - t)^2$
+#    averages $\sigma^2$ (1 mark).
+# 2. It is larger when $0.0016 + 0.64\,(t - \mu)^2 > 0.04$ (1 mark). That is when $t$ is more than
+#    $\sqrt{0.06} \approx 0.245$ from $\mu$ (1 mark).
+# 3. Nothing: it is post-processing (1 mark).
 
 # %% [markdown]
 # ## Capstone: plan a deployment
@@ -466,22 +548,78 @@ pk.check("11.5", mechanism, users, reports_each)
 #
 # ### How the padding is forecast
 #
-# To balance bias against variance, we need a formula for the bias. Take a user with $s = |S|$
-# pairs. Each pair should add 1 to its key's count, but on average it adds $\ell/\max(s, \ell)$. How
-# much is lost in all?
+# To balance bias against variance, we need a formula for the bias. Take $\ell = 2$ and a user with
+# five pairs. Each pair is sampled one time in five, and the estimator multiplies by 2. So each
+# counts for $2/5$, and together they count for 2. Three pairs are lost.
 
-# %%
-s = sp.Symbol("s", positive=True)
-(
-    pk.Chain(s * (1 - ell / sp.Max(s, ell)))
-    .eq(s - sp.Min(s, ell), "try s ≤ ℓ, then s > ℓ")
-    .eq(sp.Max(s - ell, 0), "the pairs beyond the padding")
-)
+# %% [markdown] tags=["theorem"]
+# > **Theorem (truncation bias).** Let $n$ users run PCKV with padding $\ell$, and let $s$ be the
+# > size of a user's set. No key's baseline frequency is too high on average. The keys' biases add
+# > up to minus the average, over users, of $\max(s - \ell, 0)$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Find what one pair adds to the expected estimate. Then count what one user loses.
+#
+# **Proof.** The baseline is the average over users of $\ell\,(B - b)/(a - b)$. Here $B$ is 1 if the
+# user's report names the key, and 0 otherwise. A report names the sampled key with probability $a$,
+# and any other with probability $b < a$. So take a user who samples the key with probability $w$.
+# That user's term averages
+#
+# $$
+# \begin{aligned}
+# \ell\,\frac{wa + (1 - w)b - b}{a - b} &= \ell w && (1)\ \text{cancel}
+# \end{aligned}
+# $$
+#
+# Without the key, $w = 0$, and the term rightly averages 0. With it, $w = 1/\max(s, \ell)$. The
+# term should average 1, but $\ell w \le 1$, so no estimate is too high. Over all $s$ pairs, the
+# user loses
+#
+# $$
+# \begin{aligned}
+# s\,(1 - \ell w) &= s - \min(s, \ell) && (2)\ \text{try s ≤ ℓ, then s > ℓ} \\
+# &= \max(s - \ell, 0) && (3)\ \text{the pairs beyond the padding}
+# \end{aligned}
+# $$
+#
+# Average this loss over the users. ∎
 
 # %% [markdown]
-# So the loss is exactly the pairs beyond the padding. Averaged over keys, this **truncation bias**
-# depends only on the histogram of set sizes. Add Theorem 4's variance, taken at the average
-# frequency, and we have a rough forecast of the MSE:
+# The checker reads $w$ from lesson 7's sampling step. Code needs numbers for sizes, so we take
+# $\ell = 2$, and sets of one to five pairs.
+
+# %% tags=["library"]
+from pckv_lib.mechanisms.sampling import to_sign, sample_pair  # noqa: F401  # isort: skip
+
+
+# %%
+def chance_of_key_0(size):
+    pairs = [(key, 1) for key in range(size)]
+    return pk.law(sample_pair, pairs, 5, 2).get((0, 1), 0)  # d = 5 and ℓ = 2
+
+
+s = sp.Symbol("s", positive=True)
+w = 1 / sp.Max(s, ell)
+agrees = [
+    pk.match(chance_of_key_0(size), w.subs({s: size, ell: 2}), f"sample_pair, a set of {size}")
+    for size in range(1, 6)
+]
+term = ell * (w * a + (1 - w) * b - b) / (a - b)
+one_pair = pk.Chain(term, given=[b < a, agrees]).eq(ell * w, "cancel", name=1)
+one_pair
+
+# %%
+lost = (
+    pk.Chain(s * (1 - ell * w), given=one_pair)
+    .eq(s - sp.Min(s, ell), "try s ≤ ℓ, then s > ℓ", name=2)
+    .eq(sp.Max(s - ell, 0), "the pairs beyond the padding", name=3)
+)
+lost
+
+# %% [markdown]
+# Divide that loss by $d$, and you have the bias of an average key. It depends only on `shares`, the
+# share of users who have each size. Add Theorem 4's variance, taken at the average frequency, and
+# we have a rough forecast of the MSE:
 
 
 # %%
@@ -506,7 +644,7 @@ for epsilon in 0.5, 1, 2, 4:
 # the private sizes. Now estimate them from a tenth of the users, with OUE at $\varepsilon = 1$, and
 # repeat 100 times.
 
-# %%
+# %% tags=["simulated"]
 oracle, rng = pk.OUE(1, 11), np.random.default_rng(11)
 raw = []
 for _ in range(100):
@@ -520,7 +658,9 @@ for _ in range(100):
 # histogram first, and allows for some keys losing more than others. Here is how often each method
 # picks each $\ell$, beside the exact cost of that $\ell$:
 
-# %%
+# %% tags=["simulated"]
+import pandas as pd
+
 smooth = [pk.choose_padding(data, 1, pk.PCKVUE, rng).padding for _ in range(100)]
 paddings = pd.RangeIndex(1, 7, name="ℓ")
 mse = [pk.PCKVUE(1, 10, each).predict(data).frequency_mse.mean() for each in paddings]
@@ -531,8 +671,14 @@ table
 
 # %% [markdown]
 # The raw histogram is unbiased, and still a poor guide. Almost nobody has ten diagnoses, but the
-# oracle puts as much noise in that bin as in any other. The forecast then multiplies that noise by
-# $10 - \ell$. Smoothing uses what we know of set sizes: long sets tend to be rare.
+# oracle's estimate for that size has about as much variance as any other. The forecast then
+# multiplies its error by $10 - \ell$. Smoothing uses what we know of set sizes: long sets tend to
+# be rare.
+#
+# Go back to the padding explorer, and move **run**. The dashed forecast changes, yet the star stays
+# near the lowest point. It is usually a little above 1 even at the best $\ell$, because a tenth of
+# the users were spent on the survey. Try the other two populations too. They are synthetic, with 16
+# keys.
 #
 # ### How the intervals are made
 #
@@ -544,59 +690,102 @@ table
 # **Means.** A mean is a ratio, $\hat m = \hat y/\hat f$, where $\hat f$ and $\hat y$ are unbiased
 # estimates of $f$ and $fm$. The divisor may be near 0, so a simple error bar fails. Fieller's
 # method avoids dividing. At the true $m$, the difference $\hat y - m\hat f$ averages 0. So keep
-# every $m$ for which it is within 1.96 standard deviations of 0.
+# every $m$ for which it is within 1.96 standard errors of 0.
 #
-# The library follows that idea, with binomial limits in place of the 1.96 standard deviations. Its
+# The library follows that idea, with binomial limits in place of the 1.96 standard errors. Its
 # coverage for means is measured, not proved.
 #
 # ### Shrinking the estimates
 #
 # [Lesson 9](09_evaluation.ipynb) showed that Algorithm 4's means can be worse than one constant for
-# every key. We can mix the two.
+# every key. We can mix the two. Say that the estimates have MSE 0.3, and the constant has MSE 0.1.
+# One quarter of the estimate plus three quarters of the constant then has MSE 0.075, which is less
+# than either.
+
+# %% [markdown] tags=["theorem"]
+# > **Theorem (linear shrinkage).** Pick a key at random. Let its true value $t$ have average $\mu$
+# > and variance $\tau^2 > 0$. Let its estimate be $x = t + Z$, where the error $Z$ is independent
+# > of $t$, with mean 0 and variance $\sigma^2 > 0$. Among the answers $\mu + c\,(x - \mu)$, the
+# > least MSE is at the weight
+# >
+# > $\displaystyle c_0 = \tau^2/(\sigma^2 + \tau^2)$.
+# >
+# > That MSE is $c_0\sigma^2$. It is less than $\sigma^2$, the MSE of $x$, and less than $\tau^2$,
+# > the MSE of the constant $\mu$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** The answer's error has two independent parts, so their variances add. The sum is a
+# quadratic in $c$.
 #
-# Suppose that the keys' true values average $\mu$, with variance $\tau^2$ from key to key. A key's
-# estimate $x$ is its true value plus independent noise, of mean 0 and variance $\sigma^2$. Publish
-# $\mu + c\,(x - \mu)$, for a weight $c$.
+# **Proof.** Put $x = t + Z$ into the answer, and subtract the truth.
 #
-# The error is $c$ times the noise, minus $1 - c$ times the key's distance from $\mu$. The variances
-# of the two parts add, and we minimise their sum:
+# $$
+# \begin{aligned}
+# \mu + c\,(x - \mu) - t &= cZ - (1 - c)(t - \mu) && (1)\ \text{collect terms}
+# \end{aligned}
+# $$
+#
+# Both parts have mean 0, and they are independent. So the mean square is the sum of their
+# variances. Write $T = \sigma^2 + \tau^2$.
+#
+# $$
+# \begin{aligned}
+# \mathrm{MSE} &= c^2\sigma^2 + (1 - c)^2\tau^2 && (2)\ \text{the variances add} \\
+# &= T\,(c - c_0)^2 + c_0\sigma^2 && (3)\ \text{complete the square} \\
+# &\ge c_0\sigma^2 && (4)\ \text{a square is never negative}
+# \end{aligned}
+# $$
+#
+# Line (4) is an equality only at $c = c_0$. Finally, $c_0\sigma^2 = (1 - c_0)\,\tau^2$, and
+# $0 < c_0 < 1$. So
+#
+# $$
+# c_0\sigma^2 < \sigma^2,\qquad c_0\sigma^2 < \tau^2 \qquad (5)
+# $$
+#
+# These are the MSEs at $c = 1$ and at $c = 0$. ∎
+
+# %% [markdown]
+# The checker proves line (1). We give it line (2), which is a fact of probability, and it proves
+# the rest.
 
 # %%
-c = sp.Symbol("c", real=True)
+c, t, mu, Z = sp.symbols("c t mu Z", real=True)
+error = mu + c * (t + Z - mu) - t
+two_parts = pk.Chain(error).eq(c * Z - (1 - c) * (t - mu), "collect terms", name=1)
+two_parts
+
+# %%
 sigma, tau = sp.symbols("sigma tau", positive=True)
-total = sigma**2 + tau**2
-least = sigma**2 * tau**2 / total
-(
-    pk.Chain(c**2 * sigma**2 + (1 - c) ** 2 * tau**2)
-    .eq(total * (c - tau**2 / total) ** 2 + least, "complete the square")
-    .ge(least, "a square is never negative")
+T = sigma**2 + tau**2
+best_c = tau**2 / T
+least = best_c * sigma**2
+lowest = (
+    pk.Chain(c**2 * sigma**2 + (1 - c) ** 2 * tau**2, given=two_parts)
+    .eq(T * (c - best_c) ** 2 + least, "complete the square", name=3)
+    .ge(least, "a square is never negative", name=4)
 )
-
-# %% [markdown]
-# The square is 0 at one weight. The error there is less than at $c = 1$ or $c = 0$:
+lowest
 
 # %%
-pk.prove((least < sigma**2) & (least < tau**2))
+beats_both = pk.prove((least < sigma**2) & (least < tau**2), given=lowest, name=5)
+beats_both
 
 # %% [markdown]
-# > **Theorem (linear shrinkage).** The weight $c = \tau^2/(\sigma^2 + \tau^2)$ has the least MSE.
-# > It beats both the estimate alone, whose MSE is $\sigma^2$, and the constant $\mu$, whose MSE is
-# > $\tau^2$.
-#
 # We know $\sigma^2$ from Theorem 4, but not $\mu$ or $\tau^2$. **Empirical Bayes** learns them from
 # the estimates themselves, which average $\mu$ and have variance $\tau^2 + \sigma^2$. This is
 # post-processing, so it costs no privacy.
 
 
 # %%
-def shrink(estimates, noise):
+def shrink(estimates, variance):
     centre = estimates.mean()
-    spread = max(estimates.var() - noise, 0)
-    return centre + spread / (spread + noise) * (estimates - centre)
+    spread = max(estimates.var() - variance, 0)
+    return centre + spread / (spread + variance) * (estimates - centre)
 
 
 # %% [markdown]
-# A mean is harder, because its noise depends on the unknown frequency. The library's
+# A mean is harder, because its variance depends on the unknown frequency. The library's
 # `method="shrinkage"` therefore fits a whole distribution over frequency and mean, the **prior**,
 # and gives each key its expected values by Bayes' rule. Compare them on the paper's Gaussian data:
 
@@ -617,28 +806,33 @@ def one_run(seed):
     yield "our shrink", "frequency", np.mean((ours - paper.frequency) ** 2)
 
 
-# %%
+# %% tags=["simulated"]
 rows = [row for seed in range(30) for row in one_run(seed)]
 errors = pd.DataFrame(rows, columns=["method", "of", "MSE"])
 errors.groupby(["of", "method"]).mean().map("{:.2g}".format)
 
 # %% [markdown]
-# Against Algorithm 4 (`"corrected"`), shrinkage halves the error of the means. It gains even more
-# on frequencies, where our three lines come close to the library.
+# Against Algorithm 4 (`"corrected"`), shrinkage halves the MSE of the means. It gains even more on
+# frequencies, where our three lines come close to the library.
 #
 # **Predict.** Where will the shrunk means lie when $\varepsilon$ is tiny? And when it is large?
 # Decide, then move ε to 0.25 and to 4.
-#
+
+# %% tags=["simulated"]
+figures.before_and_after()
+
+# %% [markdown]
 # <details><summary>Answer</summary>
 #
 # At small $\varepsilon$ they lie almost on a flat line. The counts say little, so shrinkage gives
 # nearly the same answer for every key, while Algorithm 4 gives mostly $-1$, 0 or $+1$. As
 # $\varepsilon$ or $n$ grows, the points move to the diagonal, and the two methods nearly agree.
 #
+# ![At ε = 0.25 the shrunk means are almost constant.](attachment:answer.png "epsilon=0.25")
+#
+# ![At ε = 4 both methods follow the diagonal.](attachment:large.png "epsilon=4")
+#
 # </details>
-
-# %%
-figures.before_and_after()
 
 # %% [markdown]
 # ### Where shrinkage fails: one unusual key
@@ -646,7 +840,7 @@ figures.before_and_after()
 # The theorem is about the average over keys. It promises nothing for *your* key. Let one key in 200
 # be five times as common as the rest:
 
-# %%
+# %% tags=["simulated"]
 keys = np.repeat(np.arange(200), [2490] + [490] * 199)  # one key for each user
 skewed = pk.KVData.from_pairs(np.arange(100_000), keys, np.zeros(100_000))
 pckv = pk.PCKVUE(1, 200)
@@ -655,11 +849,11 @@ for method in "corrected", "shrinkage":
     print(f"{method}: {np.mean(runs):.3f} on average; truth {skewed.frequency[0]:.3f}")
 
 # %% [markdown]
-# Shrinkage treats the one popular key as an ordinary key with large noise, and pulls it down. The
+# Shrinkage treats the one popular key as an ordinary key with a large error, and pulls it down. The
 # result sometimes warns you. Its `doubtful` marks each key whose shrunk estimate lies outside that
 # key's own 95% interval:
 
-# %%
+# %% tags=["simulated"]
 marked = np.array([pckv.collect(skewed, seed, "shrinkage").doubtful for seed in range(20)])
 print(f"marked: the popular key in {marked[:, 0].mean():.0%} of runs")
 print(f"marked: any one other key in {marked[:, 1:].mean():.0%} of runs")
@@ -678,9 +872,9 @@ print(f"marked: any one other key in {marked[:, 1:].mean():.0%} of runs")
 # - Wu, Cao, Jia and Gong, "Poisoning Attacks to Local Differential Privacy Protocols for Key-Value
 #   Data", USENIX Security 2022.
 #
-# This is the last lesson of the course. Two electives follow, in either order:
+# This is the last of the core lessons. The lessons after it are electives. Here are the first two:
 #
 # - [12. Hashing](12_hashing.ipynb) makes reports short, and has less error than PCKV-UE on long
-#   sets. It needs lessons 4 and 7.
+#   sets. Its first half needs only lesson 4, and its second half needs lesson 7.
 # - [13. Gaussian noise](13_gaussian.ipynb) explains $\delta$, and when normal noise is better than
 #   Laplace noise. It needs lessons 2 and 5.
