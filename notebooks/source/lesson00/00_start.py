@@ -65,8 +65,8 @@ print(f"Share of reports that say yes: {reports.mean():.1%}")
 # f\,p + (1-f)(1-p).
 # $$
 #
-# Set that equal to the share that we saw, and solve for $f$. The result is our estimate $\hat f$. A
-# hat always marks an estimate.
+# Set that equal to the share $r$ that we saw, and solve for $f$. The result is our estimate,
+# $\hat f = (r - (1 - p))/(2p - 1)$. A hat always marks an estimate.
 
 
 # %% tags=["fragment", "simulated", "class"]

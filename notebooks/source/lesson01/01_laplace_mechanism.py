@@ -232,7 +232,7 @@ figures.noise_density()
 # alone takes the scale from 4 to 8, and the variance from 32 to 128. Doubling $\varepsilon$ brings
 # them back.
 #
-# ![With both doubled, the scale is still 4.](attachment:answer.png "epsilon=1.0, sensitivity=4")
+# ![With Δf and ε doubled, b is still 4.](attachment:answer.png "epsilon=1.0, sensitivity=4")
 #
 # </details>
 

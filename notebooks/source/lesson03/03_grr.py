@@ -100,10 +100,10 @@ figures.channel(d=4)
 # %% [markdown] tags=["slide"]
 # ## Building it
 #
-# A row holds one $p$ and $d - 1$ copies of $q$, and adds up to 1. We want as much truth as the
-# budget allows, so we set $p = e^\varepsilon q$. With $d = 4$ and $e^\varepsilon = 3$, that says
-# $3q + 3q = 1$. So $q = 1/6$ and $p = 1/2$. In general, $e^\varepsilon q + (d - 1)q = 1$, which
-# gives
+# A row of GRR's channel matrix holds one $p$ and $d - 1$ copies of $q$, and adds up to 1. We want
+# as much truth as the budget allows, so we set $p = e^\varepsilon q$. With $d = 4$ and
+# $e^\varepsilon = 3$, that says $3q + 3q = 1$. So $q = 1/6$ and $p = 1/2$. In general,
+# $e^\varepsilon q + (d - 1)q = 1$, which gives
 #
 # $$
 # p = \frac{e^\varepsilon}{e^\varepsilon + d - 1},\qquad q = \frac{1}{e^\varepsilon + d - 1}.
@@ -213,9 +213,9 @@ print(f"{raw[5]:.1%} of all reports say {levels[5]} years")
 # we can correct for it on average.
 
 # %% [markdown] tags=["slide"]
-# Take $p = 1/2$ and $q = 1/6$, and a value that 240 of 600 users hold. We expect $240/2 = 120$
-# holders to report it, and $360/6 = 60$ others. That is 30% of the reports, for a value that 40%
-# hold.
+# Take GRR with $p = 1/2$ and $q = 1/6$, and a value that 240 of 600 users hold. We expect
+# $240/2 = 120$ holders to report it, and $360/6 = 60$ others. That is 30% of the reports, for a
+# value that 40% hold.
 #
 # A value's **frequency** $f$ is the share of the $n$ users who hold it. Let $C$ count the reports
 # that name it. The share $C/n$ is about $q$ if nobody holds the value, and about $p$ if everybody
@@ -466,37 +466,6 @@ figures.spread(truth, runs, error**2)
 # On the left, the estimates centre on the truth. A count is a sum of many independent coins, so
 # they form a bell curve. Error bars of 1.96 standard errors each way cover the truth about 95% of
 # the time. On the right, the formula predicts the error of every value, and its slow rise with $f$.
-#
-# ## More answers, more users
-#
-# Now ask the workers their age, from 21 to 64, in $d$ equal bands. The explorer keeps the shape of
-# the real ages, and lets you choose how many people answer. Each bar and its error bar are divided
-# by the band's width in years.
-
-# %% [markdown] tags=["slide"]
-# **Predict.** 50,000 users report their age by GRR, in 11 bands, and the shape is visible. Now ask
-# for the exact year, $d = 44$. How many users make the error bars as short as they were: 200,000, a
-# million, or more?
-
-# %% tags=["fragment", "simulated"]
-figures.error_bars()
-
-# %% [markdown] tags=["slide"]
-# <details><summary>Answer</summary>
-#
-# More: about 3 million, between the slider's stops 2 million and 5 million. Each band holds a
-# quarter as many people, *and* its standard error nearly doubles, because of the $d$ in the base
-# variance. So the error bars are 7.5 times as long. The error falls like $1/\sqrt n$, so we need
-# $7.5^2 \approx 56$ times the users.
-#
-# ![A simulated survey of 2 million users, with 44 bands.](attachment:answer.png "d=44, n=2000000")
-#
-# </details>
-
-# %% [markdown]
-# Return to 50,000 users and raise $\varepsilon$ to 4. Once $e^\varepsilon$ is as large as $d$, the
-# number of answers matters little. Then step through the runs and read the caption. About one error
-# bar in twenty misses the truth, as it should.
 
 # %% [markdown]
 # ## The cost of trusting nobody
@@ -809,9 +778,41 @@ pk.check("3.5", budget)
 #   $(e^\varepsilon + d - 2)/(n(e^\varepsilon - 1)^2)$, which grows with $d$.
 # - Local error falls like $1/\sqrt n$, and central error like $1/n$.
 
-# %% [markdown] tags=["theorem"]
+# %% [markdown]
 # ## Going further
 #
+# ### More answers, more users
+#
+# Ask the workers their age, from 21 to 64, in $d$ equal bands. The explorer keeps the shape of the
+# real ages, and lets you choose how many people answer. Each bar and its error bar are divided by
+# the band's width in years.
+
+# %% [markdown] tags=["slide"]
+# **Predict.** 50,000 users report their age by GRR, in 11 bands, and the shape is visible. Now ask
+# for the exact year, $d = 44$. How many users make the error bars as short as they were: 200,000, a
+# million, or more?
+
+# %% tags=["fragment", "simulated"]
+figures.error_bars()
+
+# %% [markdown] tags=["slide"]
+# <details><summary>Answer</summary>
+#
+# More: about 3 million, between the slider's stops 2 million and 5 million. Each band holds a
+# quarter as many people, *and* its standard error nearly doubles, because of the $d$ in the base
+# variance. So the error bars are 7.5 times as long. The error falls like $1/\sqrt n$, so we need
+# $7.5^2 \approx 56$ times the users.
+#
+# ![A simulated survey of 2 million users, with 44 bands.](attachment:answer.png "d=44, n=2000000")
+#
+# </details>
+
+# %% [markdown]
+# Return to 50,000 users and raise $\varepsilon$ to 4. Once $e^\varepsilon$ is as large as $d$, the
+# number of answers matters little. Then step through the runs and read the caption. About one error
+# bar in twenty misses the truth, as it should.
+
+# %% [markdown] tags=["theorem"]
 # ### The careless lie always overspends
 #
 # > **Theorem (a lie that may be true).** Let $d \ge 2$ and

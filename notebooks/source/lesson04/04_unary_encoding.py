@@ -1,8 +1,8 @@
 # %% [markdown] tags=["slide"]
 # # 4. Unary encoding
 #
-# In lesson 3 we asked workers their exact age, and the noise hid the histogram. GRR's error grows
-# with the number of possible answers. A question such as "which app do you use most?" has
+# Ask workers their exact age by lesson 3's GRR, and the noise hides the histogram. GRR's error
+# grows with the number of possible answers. A question such as "which app do you use most?" has
 # thousands. Is there a local mechanism whose error does not depend on that number?
 
 # %% [markdown] tags=["slide"]
@@ -135,8 +135,9 @@ pk.law(unary, 0, p, q, 3, given=useful)
 # Here $R$ is the product of $B(y_j)$ over the other $d - 2$ positions. It is the same in both.
 
 # %% [markdown] tags=["proof", "slide"]
-# Divide the probability $P$ by $Q$. For one bit, $A/B$ is $p/q > 1$ at a 1, and
-# $(1 - p)/(1 - q) < 1$ at a 0. So $A/B$ is largest at a 1, and $B/A$ is largest at a 0.
+# Divide the report's two probabilities, $P$ by $Q$. The own bit's law over another bit's, $A/B$, is
+# $p/q > 1$ at a 1, and $(1 - p)/(1 - q) < 1$ at a 0. So $A/B$ is largest at a 1, and $B/A$ is
+# largest at a 0.
 #
 # $$
 # \begin{aligned}
@@ -332,8 +333,9 @@ figures.along_the_constraint()
 # $$
 
 # %% [markdown] tags=["proof", "slide"]
-# The budget's equation also says that $(1 - q)/q = e^\varepsilon(1 - p)/p$. And
-# $p(1 - p) = 1/4 - (p - 1/2)^2$, which is at most $1/4$. So line (2) continues:
+# So far, $V_0$ is a constant $K$ times $(1 - q)/(q(1 - p)^2)$. The budget's equation also says that
+# $(1 - q)/q = e^\varepsilon(1 - p)/p$. And $p(1 - p) = 1/4 - (p - 1/2)^2$, which is at most $1/4$.
+# Therefore
 #
 # $$
 # \begin{aligned}
@@ -432,10 +434,6 @@ display(difference, border)
 # Accuracy is not the only cost. A GRR report takes about $\log_2 d$ bits, and a unary report takes
 # $d$. For a million values, that is 20 bits against 125 kilobytes. The elective
 # [12. Hashing](12_hashing.ipynb) gets almost the same base variance as OUE with short reports.
-#
-# **A real use.** Google built RAPPOR to collect statistics from the Chrome browser, such as which
-# sites people use as a home page. There are too many sites for one bit each. So a site sets one or
-# two of 128 bits, and every bit is then randomized, as in SUE. *Going further* computes its cost.
 #
 # ## Theory against simulation
 #
@@ -759,6 +757,10 @@ pk.check("4.5", my_p, my_q)
 # ## Going further
 #
 # ### What RAPPOR costs
+#
+# **A real use.** Google built RAPPOR to collect statistics from the Chrome browser, such as which
+# sites people use as a home page. There are too many sites for one bit each. So a site sets one or
+# two of 128 bits, and every bit is then randomized, as in SUE.
 #
 # RAPPOR randomizes each bit twice. These are the probabilities of the "normal" noise level in the
 # source code of Chromium, on which Chrome is built.
