@@ -7,8 +7,7 @@ import pckv_lib as pk
 from pckv_lib.theory.symbols import f, m, p, theta, x
 from tests.lessons.running import run
 
-FREQUENCY, MEAN = "the frequency is unbiased", "real and fake values, mixed"
-KVUE, RATIO = "their sum is the frequency", "the key's ratio, times the sign's"
+PRIVKV, KVUE, RATIO = "line_1 =", "agrees =", "spent ="
 
 
 def test_the_unedited_code_gives_the_bias_and_the_costs():
@@ -17,14 +16,16 @@ def test_the_unedited_code_gives_the_bias_and_the_costs():
     assert names["limit"].last == m - theta * (m - x)
     assert sp.simplify(names["fake_share"] - (1 - f) * (1 - p) / (f * p + (1 - f) * (1 - p))) == 0
     assert names["verdict"].cost(2) == pytest.approx(1.379885, abs=1e-6)
+    ratio = names["ratio"].subs(p, names["truthful"])
+    assert float(sp.log(ratio)) == pytest.approx(1.379885, abs=1e-6)
 
 
 @pytest.mark.parametrize(
     ("until", "edit"),
     [
-        (FREQUENCY, ("else not holds", "else False")),
-        (FREQUENCY, ("int(rng.integers(d)), dict", "0, dict")),
-        (MEAN, ("else -sign", "else sign")),
+        (PRIVKV, ("else not holds", "else False")),
+        ("three_keys =", ("int(rng.integers(d)), dict", "0, dict")),
+        (PRIVKV, ("else -sign", "else sign")),
         (KVUE, ("if key in held else 0", "if key in held else 1")),
     ],
 )
