@@ -5,14 +5,16 @@
 # thousand symbols for each customer, and it uses at most one rating. Can a few bytes do better?
 
 # %% [markdown]
-# **Time:** 75 minutes. This is an elective. It needs lessons 4 and 7.
+# **Time:** 75 minutes, without *Going further*. This is an elective. Its first half, on local
+# hashing, needs only lesson 4. Its second half, on Collision, also needs lesson 7.
 
 # %% [markdown] tags=["slide"]
 # **You will be able to:**
 #
 # - shrink a report from $d$ bits to a seed and a few bits, with optimized local hashing (OLH);
 # - prove that the Collision mechanism is private for every hash;
-# - derive why its variance grows as $\ell$, while PCKV-UE's grows as $\ell^2$;
+# - prove that, with $\ell$ pairs for each user, its variance grows as $\ell$, while PCKV-UE's grows
+#   as $\ell^2$;
 # - choose among Collision, PCKV-UE and PCKV-GRR.
 
 # %% tags=["setup"]
@@ -20,6 +22,7 @@ from itertools import product
 
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 import pckv_lib as pk
 from pckv_lib.classroom.figures import lesson12 as figures
@@ -46,60 +49,87 @@ for seed in (1, 2, 3):
 # "Which bucket is your value in?" Every user has a different hash, so two values that share a
 # bucket for one user are apart for most others.
 
-# %% [markdown] tags=["slide"]
-# > **Definition (local hashing).** Draw a hash $H$ into $g$ buckets, without looking at your value
-# > $x$. Send $H$, and GRR's report $y$ of the bucket $H(x)$. The report **supports** every value
-# > that $H$ sends to $y$.
+# %% [markdown] tags=["definition", "slide"]
+# > **Definition (local hashing).** Draw a hash $H$, which sends each value to one of $g \ge 2$
+# > buckets, uniformly and independently. Do not look at your value $x$ while you draw it. Send $H$,
+# > and GRR's report $y$ of the bucket $H(x)$. The report **supports** every value that $H$ sends to
+# > $y$.
 
 # %% tags=["library", "fragment"]
 from pckv_lib.mechanisms.grr import grr  # noqa: F401
 from pckv_lib.mechanisms.hashing.olh import olh
 
 # %% [markdown] tags=["slide"]
-# The collector sees $H$. So the report must be private **for each fixed hash**. With 3 values and 2
-# buckets there are 8 hashes, and we can verify them all.
+# The collector sees the hash $H$. So local hashing must be private **for each fixed hash**.
+#
+# For accuracy, take $g = 4$ and $e^\varepsilon = 3$. GRR tells the truth with probability $3/6$,
+# and then the report supports the user's value. Any other value is in the reported bucket for one
+# hash in 4. So the collector must tell $p = 1/2$ from $q = 1/4$, however many values there are.
 
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (local hashing).** Local hashing is $\varepsilon$-LDP for every hash. Over the draw of
+# > the hash, a report supports the user's own value with probability
+# > $p = e^\varepsilon/(e^\varepsilon + g - 1)$, and any other value with probability $q = 1/g$.
 
-# %% tags=["fragment"]
-def verify_with(H, client):
-    return pk.verify(lambda x, epsilon, rng: client(x, H, epsilon, 2, rng), range(3))
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Once the hash is fixed, this is GRR on the buckets.
 
-
-tables = list(product(range(2), repeat=3))
-assert all(verify_with(H, olh).private for H in tables), "some hash leaks"
-verify_with((0, 1, 1), olh)
-
-# %% [markdown] tags=["fragment"]
-# The reason holds at every size. Once $H$ is fixed, two values give GRR two inputs, and GRR is
-# $\varepsilon$-LDP for any two inputs.
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Write $E = e^\varepsilon$, and fix the hash $H$. Whatever the value, GRR sends a given
+# bucket with probability $E/(E + g - 1)$ or $1/(E + g - 1)$. So for two values the ratio is at most
+# $E$.
+#
+# The report $y$ supports the user's value $x$ when GRR tells the truth. For another value $x'$, the
+# bucket $H(x')$ is uniform, and it plays no part in making $y$.
+#
+# $$
+# \begin{aligned}
+# \Pr[H(x) = y] &= E/(E + g - 1) && (1)\ \text{GRR tells the truth} \\
+# \Pr[H(x') = y] &= 1/g && (2)\ \text{a uniform bucket}
+# \end{aligned}
+# $$
+#
+# These are $p$ and $q$. ∎
 
 # %% [markdown]
-# ## How many buckets?
-#
-# A report supports the user's own value when GRR tells the truth. Call that probability $p$. Any
-# other value has a random bucket, which has nothing to do with the report. So it is supported with
-# probability $q = 1/g$. We read both from the code, for $g = 4$: the user holds value 0, and value
-# 1 is in each bucket in turn.
+# Now by machine. With 3 values and 2 buckets there are 8 hashes, and we verify the code for all of
+# them.
+
 
 # %%
-own = {p: sp.exp(epsilon) / (sp.exp(epsilon) + g - 1), q: 1 / g}
-laws = [pk.law(olh, 0, (0, bucket), epsilon, 4) for bucket in range(4)]
-other = sum(law[bucket] for bucket, law in enumerate(laws)) / 4
-for from_code, formula in (laws[0][0], own[p]), (other, own[q]):
-    pk.Chain(from_code).eq(formula.subs(g, 4))
-laws[0]
+def verify_with(H, client):
+    def report(value, epsilon, rng):
+        return client(value, H, epsilon, 2, rng)
+
+    return pk.verify(report, range(3))
+
+
+for H in product(range(2), repeat=3):
+    assert verify_with(H, olh).private, f"the hash {H} leaks"
+verify_with((0, 1, 1), olh)
 
 # %% [markdown]
-# The table shows the user's own bucket, 0, and the three others. We matched $p$ and $q$ to the code
-# at $g = 4$, and we use their formulas for every $g$.
+# For lines (1) and (2), we read the code at $g = 4$. The user holds value 0, which is in bucket 0.
+# Value 1 is in each bucket in turn. After this we use the formulas for every $g$.
+
+# %%
+E = sp.exp(epsilon)
+own, other = E / (E + g - 1), 1 / g
+laws = [pk.law(olh, 0, (0, bucket), epsilon, 4) for bucket in range(4)]
+average = sum(laws[bucket][bucket] for bucket in range(4)) / 4
+line_1 = pk.match(laws[0][0], own.subs(g, 4), "(1), olh, the user's own value")
+line_2 = pk.match(average, other.subs(g, 4), "(2), olh, another value")
+line_2
 
 # %% [markdown] tags=["slide"]
-# The estimator of lesson 4 needs only $p = e^\varepsilon/(e^\varepsilon + g - 1)$ and $q = 1/g$.
-# For a rare value, $n$ times its variance is $q(1-q)/(p-q)^2$. We call this the **noise**.
+# ## How many buckets?
+#
+# The estimator of lesson 4 needs only $p$ and $q$. Its **base variance** $V_0$ is its variance for
+# a value that nobody holds. With $n$ users, $nV_0 = q(1-q)/(p-q)^2$.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** With more buckets, fewer values share a bucket. At $\varepsilon = 1$, which $g$ has
-# the least noise: about 4, about 40, or as many as possible?
+# the least base variance: about 4, about 40, or as many as possible?
 
 # %% tags=["fragment"]
 figures.number_of_buckets()
@@ -107,58 +137,55 @@ figures.number_of_buckets()
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# Set ε to 1, and move the number of buckets to 4. That is the lowest point. With fewer buckets, too
-# many other values are supported. With more, GRR lies too often. Now set ε to 3: the best number
-# grows to 21.
+# At $\varepsilon = 1$, the best number of buckets is 4. With fewer, too many other values are
+# supported. With more, GRR lies too often. At $\varepsilon = 3$, the best number grows to 21.
+#
+# ![At ε = 1, the base variance is least at 4 buckets.](attachment:answer.png "epsilon=1, g=4")
 #
 # </details>
 
-# %% [markdown] tags=["slide"]
-# To find the lowest point, write the noise as a constant plus a square.
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (optimized local hashing, OLH).** For local hashing with $n$ users and $g \ge 2$
+# > buckets, the base variance satisfies $nV_0 \ge 4e^\varepsilon/(e^\varepsilon - 1)^2$, which is
+# > OUE's value. Equality holds at $g = e^\varepsilon + 1$.
 
-# %% tags=["fragment"]
-E = sp.exp(epsilon)
-(
-    pk.Chain((q * (1 - q) / (p - q) ** 2).subs(own), given=[g >= 2])
-    .eq((E + g - 1) ** 2 / ((E - 1) ** 2 * (g - 1)), "simplify")
-    .eq((4 * E + (g - 1 - E) ** 2 / (g - 1)) / (E - 1) ** 2, "complete the square")
-    .ge(4 * E / (E - 1) ** 2, "a square is not negative")
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Write $nV_0$ as a constant plus a square.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Write $E = e^\varepsilon$ and $h = g - 1$. Then $p = E/(E + h)$ and $q = 1/g$. So
+# $q(1 - q) = h/g^2$, and $p - q = h(E - 1)/(g(E + h))$.
+#
+# $$
+# \begin{aligned}
+# nV_0 &= \frac{(E + h)^2}{h(E - 1)^2} && (1)\ \text{put in p and q} \\
+# &= \frac{4E + (h - E)^2/h}{(E - 1)^2} && (2)\ \text{complete the square} \\
+# &\ge \frac{4E}{(E - 1)^2} && (3)\ \text{a square is not negative}
+# \end{aligned}
+# $$
+#
+# The square is 0 exactly when $h = E$, that is, when $g = e^\varepsilon + 1$. ∎
+
+# %%
+h = g - 1
+optimum = (
+    pk.Chain(other * (1 - other) / (own - other) ** 2, given=[g >= 2, line_1, line_2])
+    .eq((E + h) ** 2 / (h * (E - 1) ** 2), "put in p and q", name=1)
+    .eq((4 * E + (h - E) ** 2 / h) / (E - 1) ** 2, "complete the square", name=2)
+    .ge(4 * E / (E - 1) ** 2, "a square is not negative", name=3)
 )
-
-# %% [markdown] tags=["slide"]
-# > **Theorem (optimized local hashing, OLH).** The noise is least at $g = e^\varepsilon + 1$. There
-# > it is $4e^\varepsilon/(e^\varepsilon - 1)^2$, the same as OUE's.
+optimum
 
 # %% [markdown]
 # The number $g$ must be whole, so `pk.OLH` takes the best whole number. That costs very little.
 
 # %%
-oracle = pk.OLH(epsilon=1, d=1000)
-print(f"g = {oracle.g}. Noise: OLH {oracle.variance(1):.3f}", end=", ")
-print(f"OUE {pk.OUE(1, 1000).variance(1):.3f}")
+oracle, oue = pk.OLH(epsilon=1, d=1000), pk.OUE(epsilon=1, d=1000)
+print(f"g = {oracle.g}. nV₀: OLH {oracle.variance(1):.3f}, OUE {oue.variance(1):.3f}")
 print("one report (seed, bucket):", oracle.report(7, rng=12))
 
 # %% [markdown]
 # The report has 32 bits for the seed and 2 for the bucket. OUE's has 1,000 bits.
-#
-# ### A real use: Apple's sketches
-#
-# Apple has used local privacy to find popular emoji. In its *Count Mean Sketch*, a device first
-# encodes its value with a hash, as a vector of bits. It then flips each bit with probability
-# $1/(1 + e^{\varepsilon/2})$. That is hashing followed by SUE, where OLH has hashing followed by
-# GRR. Apple's stated budget for emoji was $\varepsilon = 4$, with one report a day.
-#
-# What can a million such reports measure? We leave out the sketch's shared buckets, which add some
-# error.
-
-# %%
-for kind in (pk.SUE, pk.OLH):
-    error = np.sqrt(kind(4, 1000).variance(1_000_000))
-    print(f"{kind.__name__}: a rare emoji's share has standard error {error:.3%}")
-
-# %% [markdown]
-# Both can see an emoji that a few users in a thousand choose. But the budget is for one day.
-# Budgets add up (lesson 5), so the guarantee for a week of reports is only $\varepsilon = 28$.
 
 # %% [markdown] tags=["slide"]
 # ## Collision: hash the whole set
@@ -174,8 +201,9 @@ for kind in (pk.SUE, pk.OLH):
 # constant $\Omega$ below.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** A user holds 4 items. Two of them *collide*: they fall into the same bucket. Should
-# that bucket be reported twice as often as the other buckets that are hit?
+# **Predict.** Here a user's 4 items hit 4 buckets. Under another hash, two of them *collide*: they
+# fall into the same bucket. Should that bucket be reported twice as often as the other buckets that
+# are hit?
 
 # %% tags=["fragment"]
 figures.buckets()
@@ -183,12 +211,13 @@ figures.buckets()
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# No. Move the seed to 2, where two items collide, and then to other seeds. Every bucket that is hit
+# No. With seed 2, two items collide. Every bucket that is hit
 # has the same probability, however many items it holds. Twice that probability would break the
 # upper line, and so the budget. The probability that is left over goes to the empty buckets.
 #
-# Set the number of items to 0. All bars are equal, and still between the lines. So Collision needs
-# no dummy keys.
+# With 0 items, all bars are equal, and still between the lines. So Collision needs no dummy keys.
+#
+# ![A bucket with two items is no likelier than one with one.](attachment:answer.png "seed=2")
 #
 # </details>
 
@@ -196,11 +225,11 @@ figures.buckets()
 # With $\ell$ buckets on the upper line and the others on the lower, the probabilities must add up
 # to 1. That gives $\Omega$.
 
-# %% [markdown] tags=["slide"]
-# > **Definition (Collision).** Keep at most $\ell$ pairs, chosen at random. Draw a hash $H$ from
-# > items to $t > \ell$ buckets. Let $\Omega = \ell e^\varepsilon + t - \ell$. Send $H$ and one
-# > bucket. Each bucket that is hit has probability $p = e^\varepsilon/\Omega$. The other buckets
-# > share the rest equally.
+# %% [markdown] tags=["definition", "slide"]
+# > **Definition (Collision).** Keep at most $\ell$ pairs, chosen at random. Round each value to a
+# > sign, to get items (key, sign). Draw a hash $H$ from items to $t > \ell$ buckets. Let
+# > $\Omega = \ell e^\varepsilon + t - \ell$. Send $H$ and one bucket. Each bucket that an item hits
+# > has probability $p = e^\varepsilon/\Omega$. The other buckets share the rest equally.
 
 # %% [markdown]
 # Here is the library's function. Item `2 * key` is the key with $+1$, and item `2 * key + 1` is the
@@ -210,23 +239,64 @@ figures.buckets()
 from pckv_lib.mechanisms.hashing.collision import collision
 from pckv_lib.mechanisms.sampling import to_sign  # noqa: F401
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Private for every hash
 #
-# Start with numbers. Let $\ell = 2$ and $t = 4$. The user holds items 0 and 2, and this hash puts
-# them in buckets 0 and 1.
+# Start with numbers. Let $\ell = 2$, $t = 4$ and $e^\varepsilon = 3$, so that $\Omega = 8$. A
+# bucket that is hit has probability $3/8$. If two are hit, each empty bucket has $1/8$. If one is
+# hit, each has $5/24$. If none is, each has $1/4$. All of these lie from $1/8$ to $3/8$.
 
-# %%
-pk.law(collision, [(0, 1), (1, 1)], (0, 3, 1, 3), epsilon, 2, 4)
+# %% [markdown] tags=["theorem", "fragment"]
+# > **Theorem (Collision is private).** For every hash and every $t > \ell$, Collision is
+# > $\varepsilon$-LDP.
 
-# %% [markdown] tags=["slide"]
-# The code uses the hash only to find the buckets that are hit. Let $k$ be their number, so
-# $0 \le k \le \ell$. Each has probability $p$, and each of the other $t - k$ should have
-# $(1 - kp)/(t - k)$.
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Every bucket has a probability from $1/\Omega$ to $e^\varepsilon/\Omega$, whatever the
+# set is.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Write $E = e^\varepsilon$. Fix the hash and the items that are kept. They hit $k$
+# buckets, where $0 \le k \le \ell$. Each of those has probability $E/\Omega$. Each of the $t - k$
+# empty buckets has
+#
+# $$
+# \begin{aligned}
+# r &= \frac{1 - kE/\Omega}{t - k} = \frac{\Omega - kE}{(t - k)\,\Omega}
+# && (1)\ \text{share the rest equally}
+# \end{aligned}
+# $$
+#
+# From $\Omega = \ell E + t - \ell$ we get $\Omega - kE = (t - k) + (\ell - k)(E - 1)$. So
+#
+# $$
+# \begin{aligned}
+# r\,\Omega &= 1 + \frac{\ell - k}{t - k}\,(E - 1) && (2)\ \text{put in Ω} \\
+# r\,\Omega &\ge 1 && (3)\ \text{the fraction is at least 0} \\
+# r\,\Omega &\le E && (4)\ \text{the fraction is at most 1}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide"]
+# So every bucket, hit or empty, has a probability from $1/\Omega$ to $E/\Omega$. The user also
+# chooses pairs and rounds values at random. That makes a report's probability an average of such
+# numbers, and an average stays between the same limits. Let $P$ and $Q$ be the probabilities of one
+# bucket for any two sets.
+#
+# $$
+# \begin{aligned}
+# P/Q &\le (E/\Omega)/Q && (5)\ \text{the upper limit} \\
+# &\le E && (6)\ \text{the lower limit, and Ω cancels}
+# \end{aligned}
+# $$
+#
+# Since $E = e^\varepsilon$, this is the definition of $\varepsilon$-LDP. ∎
 
 # %% [markdown]
-# We check this against the code, for every way that up to 3 items can fall into 4 buckets with
-# $\ell = 3$. After that we use the two formulas for every $\ell$ and $t$.
+# ### The same proof, by machine
+#
+# For line (1), we give the code $\ell = 3$, $t = 4$, and a user whose items fall into the buckets
+# listed in `places`. We try each $k$, and collisions too. After this we use the formula for every
+# $\ell$ and $t$.
 
 # %%
 k = sp.Symbol("k", integer=True, nonnegative=True)
@@ -234,100 +304,90 @@ Omega = ell * E + t - ell
 hit = E / Omega
 empty = (1 - k * hit) / (t - k)
 
-claims = set()
-for size in range(4):
-    for places in product(range(4), repeat=size):
-        H = {2 * key: bucket for key, bucket in enumerate(places)}
-        law = pk.law(collision, [(key, 1) for key in range(size)], H, epsilon, 3, 4)
-        for bucket in range(4):
-            formula = hit if bucket in places else empty
-            claims.add((law.get(bucket, 0), formula, len(set(places))))
-for from_code, formula, number in claims:
-    pk.Chain(from_code).eq(formula.subs({ell: 3, t: 4, k: number}))
-print("The code and the formulas agree.")
 
-# %% [markdown] tags=["slide"]
-# An empty bucket is least likely when $k = \ell$. Even then, it has probability $1/\Omega$.
+def compare(places):
+    pairs = [(key, 1) for key in range(len(places))]
+    H = {2 * key: bucket for key, bucket in enumerate(places)}
+    sizes = {ell: 3, t: 4, k: len(set(places))}
+    table = {bucket: (hit if bucket in places else empty).subs(sizes) for bucket in range(4)}
+    law = pk.law(collision, pairs, H, epsilon, 3, 4)
+    return pk.match(law, table, f"(1), collision, items in the buckets {places}")
 
-# %% tags=["fragment"]
-sizes = [k <= ell, ell < t]
-lower = (
-    pk.Chain(empty, given=sizes)
-    .eq((1 + (ell - k) * (E - 1) / (t - k)) / Omega, "put in p")
-    .ge(1 / Omega, "k ≤ ℓ")
-)
-lower
 
-# %% [markdown] tags=["slide"]
-# And an empty bucket is never more likely than a bucket that is hit.
-
-# %% tags=["fragment"]
-upper = (
-    pk.Chain(empty, given=sizes)
-    .eq((E - (t - ell) * (E - 1) / (t - k)) / Omega, "put in p")
-    .le(hit, "ℓ < t")
-)
-upper
-
-# %% [markdown] tags=["slide"]
-# So every bucket has a probability from $1/\Omega$ to $e^\varepsilon/\Omega$, whatever the items
-# and the hash are. These are the two lines in the explorer.
-#
-# The code also chooses pairs and rounds values at random. That makes a report's probability an
-# average of such numbers, and an average stays between the same limits. Let $P$ and $Q$ be the
-# probabilities of one bucket for two sets.
-
-# %% tags=["slide"]
-P, Q = sp.symbols("P Q", positive=True)
-(
-    pk.Chain(P / Q, given=[ell < t, upper.last >= P, lower.last <= Q])
-    .le(hit / Q, "the upper limit")
-    .le(E, "the lower limit, and Ω cancels")
-)
-
-# %% [markdown] tags=["fragment"]
-# > **Theorem (Collision is private).** For every hash and every $t > \ell$, Collision is
-# > $\varepsilon$-LDP.
+agrees = [compare(places) for places in ([], [2], [3, 0], [0, 1, 3], [1, 1], [2, 0, 2])]
+agrees[-1]
 
 # %% [markdown]
-# The verifier agrees, for one hash and all nine sets over two keys. With $\ell = 1$ it also tests
-# the choice among too many pairs.
+# Lines (2) to (4) put an empty bucket between the two limits.
 
 # %%
-from pckv_lib.mechanisms.sampling import pair_sets
-
-pk.verify(lambda S, epsilon, rng: collision(S, (0, 1, 2, 0), epsilon, 1, 3, rng), pair_sets(2))
-
-# %% [markdown] tags=["slide"]
-# ## Why $\ell$, and not $\ell^2$
-#
-# If the user kept an item, the report supports it with probability $p$. Any other item has a random
-# bucket, so it is supported with probability $q = 1/t$.
-#
-# Take one key, with frequency $f$. Let $C$ be the support of its two items together. Of these $2n$
-# chances of support, $nf$ belong to a held item. So $\hat f = (C/n - 2q)/(p - q)$.
+scaled = pk.Chain(empty * Omega, given=[k <= ell, ell < t, agrees])
+rewritten = scaled.eq(1 + (ell - k) / (t - k) * (E - 1), "put in Ω", name=2)
+lower = rewritten.ge(1, "the fraction is at least 0", name=3)
+upper = rewritten.le(E, "the fraction is at most 1", name=4)
+display(lower, upper)
 
 # %% [markdown]
-# We assume that no set is longer than $\ell$, and that the hash is truly random. A user holds at
-# most one of the key's two items, and the other has a random bucket of its own. So the $2n$ chances
-# are independent. First, the estimate is unbiased:
+# Lines (5) and (6) take the limits on the averages $P$ and $Q$ as premises.
+
+# %%
+P, Q = sp.symbols("P Q", positive=True)
+limits = [upper.last / Omega >= P, lower.last / Omega <= Q]
+private = (
+    pk.Chain(P / Q, given=[limits, lower, upper])
+    .le(hit / Q, "the upper limit", name=5)
+    .le(E, "the lower limit, and Ω cancels", name=6)
+)
+private
+
+# %% [markdown]
+# **Try it.** In `collision`, change `sorted({...})` to `sorted([...])`, so that a bucket counts
+# once for each of its items. Run the cells again from there. For which `places` is line (1)
+# refused? Then undo the change, and run them again.
+
+# %% [markdown] tags=["theorem", "slide"]
+# ## Why $\ell$, and not $\ell^2$
+#
+# A report of Collision **supports** every item that its hash sends to the reported bucket.
+#
+# > **Theorem (Collision's estimate).** Let $n$ users hold at most $\ell$ pairs each, and let each
+# > draw a truly random hash into $t > \ell$ buckets. Put $p = e^\varepsilon/\Omega$ and $q = 1/t$.
+# > For a key with frequency $f$, let $C$ count the support of its two items together.
+# >
+# > Then $\hat f = (C/n - 2q)/(p - q)$ is unbiased. Its base variance $V_0$, which is its variance
+# > at $f = 0$, satisfies $nV_0 = 2q(1 - q)/(p - q)^2$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The count $C$ is a sum of $2n$ independent coins, two for each user.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** A held item's bucket is hit, so it is reported with probability $p$. Any other item has
+# a uniform bucket of its own, which plays no part in making the report. So it is supported with
+# probability $q$, independently of all else. A user holds at most one of a key's two items. So the
+# $2n$ coins are independent, and $nf$ of them belong to a held item.
+#
+# $$
+# \begin{aligned}
+# \mathrm{E}[C]/n &= fp + (2 - f)q && (1)\ \text{add the means} \\
+# \mathrm{E}[\hat f] &= f && (2)\ \text{subtract 2q, and divide} \\
+# \mathrm{Var}[C]/n &= 2q(1 - q) && (3)\ \text{add the variances, at f = 0}
+# \end{aligned}
+# $$
+#
+# Dividing $C$ by $n(p - q)$ divides its variance by $n^2(p - q)^2$, which gives $V_0$. ∎
 
 # %%
 groups = [(n * f, {1: p, 0: 1 - p}), (n * (2 - f), {1: q, 0: 1 - q})]
-C = rules.independent_sum(groups, given=[q < p, p < 1, f <= 1])
-pk.Chain((C.mean / n - 2 * q) / (p - q)).eq(f, "unbiased", using=C)
-
-# %% [markdown]
-# Next, $n$ times its variance. The term without $f$ is the noise, which every key has.
-
-# %%
-noise = 2 * q * (1 - q) / (p - q) ** 2
-pk.Chain(C.variance / (n * (p - q) ** 2)).eq(
-    noise + f * (1 - p - q) / (p - q), "add the variances", using=C
-)
+C = rules.independent_sum(groups, given=[q < p, p < 1, f <= 1, agrees])
+mean = pk.Chain(C.mean / n).eq(f * p + (2 - f) * q, "add the means", using=C, name=1)
+unbiased = pk.prove(sp.Eq((C.mean / n - 2 * q) / (p - q), f), given=mean, name=2)
+spread = pk.Chain(C.variance / n, given=sp.Eq(f, 0))
+spread = spread.eq(2 * q * (1 - q), "add the variances, at f = 0", using=C, name=3)
+display(unbiased, spread)
 
 # %% [markdown] tags=["slide"]
-# Here is the noise at $\varepsilon = 1$, with the best $t$, beside PCKV-UE's.
+# Here is $nV_0$ at $\varepsilon = 1$, for Collision with the best $t$ and for PCKV-UE. When $\ell$
+# doubles, the first about doubles, and the second grows four times.
 
 # %% tags=["fragment"]
 print(" ℓ   t  Collision  PCKV-UE")
@@ -337,46 +397,24 @@ for length in (1, 2, 4, 8):
     print(f"{theirs.frequency_variance(1):9.1f}")
 
 # %% [markdown] tags=["slide"]
-# When $\ell$ doubles, Collision's noise about doubles, and PCKV-UE's grows four times. To prove it,
-# take $t$ to be $\ell(e^\varepsilon + 1)$, rounded up. The best $t$ can only be better.
-
-# %% tags=["fragment"]
-rounded_up = [t >= ell * (E + 1), t <= ell * (E + 1) + 1]
-small = pk.prove(Omega / (t - ell) <= 2, given=rounded_up[0])
-bound = (
-    pk.Chain(noise.subs({p: hit, q: 1 / t}), given=rounded_up)
-    .eq(2 * (t - 1) * (Omega / (t - ell)) ** 2 / (E - 1) ** 2, "simplify")
-    .le(8 * (t - 1) / (E - 1) ** 2, "Ω ≤ 2(t − ℓ)", using=small)
-    .le(8 * ell * (E + 1) / (E - 1) ** 2, "the choice of t")
-)
-bound
-
-# %% [markdown] tags=["slide"]
-# By lesson 7, PCKV-UE's noise is $\ell^2 b(1-b)/(a-b)^2$. `pk.PCKVUE` uses the *optimized* split
-# of the budget, from lesson 8. We need only its result: $a = 1/2$ and $b = 2/(e^\varepsilon + 3)$.
-
-# %% tags=["fragment"]
-a, b = sp.Rational(1, 2), 2 / (E + 3)
-pk.Chain(ell**2 * b * (1 - b) / (a - b) ** 2).eq(ell * bound.last, "ℓ times our bound")
-
-# %% [markdown] tags=["slide"]
-# > **Theorem (Collision against PCKV-UE).** For every $\varepsilon$ and $\ell$, optimized PCKV-UE
-# > has at least $\ell$ times the noise of Collision with the best $t$.
+# Why does Collision gain a factor $\ell$ over PCKV-UE? In both, a held item is reported about
+# $\ell$ times less often than with $\ell = 1$. The collector scales the count up by $\ell$, which
+# multiplies its variance by $\ell^2$. But Collision also has about $\ell$ times more buckets. So
+# false support is about $\ell$ times rarer, and one factor $\ell$ cancels. In PCKV-UE, the chance
+# of false support stays the same.
 
 # %% [markdown] tags=["fragment"]
-# Why? In both, a held item is reported about $\ell$ times less often than with $\ell = 1$. The
-# collector scales the count up by $\ell$, which multiplies its variance by $\ell^2$. But Collision
-# also has about $\ell$ times more buckets. So false support is about $\ell$ times rarer, and one
-# factor $\ell$ cancels. In PCKV-UE, false support stays at $b$.
+# For every $\varepsilon$ and $\ell$, PCKV-UE has at least $\ell$ times Collision's base variance.
+# *Going further* proves this.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Theory against simulation
 #
 # Here is the shop: 20,000 customers, 1,000 products and $\ell = 8$. A few customers rate more than
-# 8, and the theory allows for that. We average the squared error of the unclipped frequencies over
-# the keys.
+# 8, and the theory allows for that. We simulate the three mechanisms, and average the squared error
+# of the unclipped frequencies over the keys.
 
-# %% tags=["slide"]
+# %% tags=["slide", "simulated"]
 shop = pk.datasets.synthetic_sets(20_000, 1000, rng=12)
 grid = {"epsilon": [0.5, 1, 2, 4], "padding": 8, "method": "baseline"}
 kinds = [pk.PCKVUE, pk.PCKVGRR, pk.Collision]
@@ -385,24 +423,13 @@ figures.theory_and_simulation(runs)
 
 # %% [markdown] tags=["fragment"]
 # The points lie on the curves. At $\varepsilon = 1$, Collision is far below both. But PCKV-GRR
-# comes closer as $\varepsilon$ grows. Our theorem says nothing about PCKV-GRR.
-
-# %% [markdown]
-# To save time, that simulation draws the counts that truly random hashes would give. So we also run
-# Collision once with real seeds, and hash every item for every user. Here $\ell$ is the size of the
-# longest set, so the error should be close to the noise divided by $n$.
-
-# %%
-mechanism = pk.Collision(epsilon=1, d=1000, padding=int(shop.sizes.max()))
-found = mechanism.estimate(mechanism.aggregate(mechanism.perturb(shop, rng=12)), "baseline")
-error = np.mean((found.frequency - shop.frequency) ** 2)
-print(f"mean squared error {error:.4f}, noise / n {mechanism.frequency_variance(shop.n):.4f}")
+# comes closer as $\varepsilon$ grows. The factor $\ell$ holds only against PCKV-UE.
 
 # %% [markdown] tags=["slide"]
 # ## Which one to choose
 #
-# **Predict.** Users hold up to $\ell = 5$ of $d = 200$ keys, and $\varepsilon = 4$. Which has less
-# noise, Collision or PCKV-GRR?
+# **Predict.** Users hold up to $\ell = 5$ of $d = 200$ keys, and $\varepsilon = 4$. Which has the
+# smaller base variance, Collision or PCKV-GRR?
 
 # %% tags=["fragment"]
 figures.winners()
@@ -410,9 +437,11 @@ figures.winners()
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# PCKV-GRR. Set ε to 4, d to 200 and ℓ to 5. A large budget needs many buckets: here 286, for
-# 400 items. So hashing has little to compress, and shared buckets only lose information. Now set ε
-# to 1. Collision wins here, but PCKV-GRR still wins at d = 10. PCKV-UE wins nowhere, as we proved.
+# PCKV-GRR has the smaller base variance. A large budget needs many buckets: here 286, for 400
+# items. So hashing has little to compress, and shared buckets only lose information. At
+# $\varepsilon = 1$ Collision wins here, but PCKV-GRR still wins at $d = 10$. PCKV-UE wins nowhere.
+#
+# ![At ε = 4, PCKV-GRR wins.](attachment:answer.png "epsilon=4, d=200, padding=5")
 #
 # </details>
 
@@ -421,8 +450,8 @@ figures.winners()
 # user's hash. That is $2nd$ hashes, where PCKV-GRR needs $n$ additions. For a million users and
 # 1,000 keys, it is two billion hashes.
 #
-# `pk.plan` weighs all three. How many customers does the shop need, for an error of 0.01
-# in a rare product's frequency?
+# `pk.plan` weighs all three. How many customers does the shop need, to know a rare product's
+# frequency within 0.01?
 
 # %%
 pk.plan(0.01, epsilon=1, d=1000, padding=8, frequency=0)
@@ -447,17 +476,17 @@ def bucket_only(value, epsilon, rng):
 pk.verify(bucket_only, range(3))
 
 # %% [markdown] tags=["slide"]
-# It passes, with a cost of 0. But we verified the wrong report. The collector also receives $H$, or
-# it could estimate nothing. Fix the hash, and verify again.
+# A bucket sent with no GRR passes that test, with a cost of 0. But we verified the wrong report.
+# The collector also receives $H$, or it could estimate nothing. Fix the hash, and verify again.
 
 # %% tags=["fragment"]
 verify_with((0, 1, 1), no_noise)
 
 # %% [markdown] tags=["slide"]
-# The report rules out every value in another bucket. With 4 buckets, each report removes about
-# three quarters of the remaining values. Watch a collector find one user's value among 1,000.
+# With no GRR, a report rules out every value in another bucket. With 4 buckets, each report removes
+# about three quarters of the remaining values. Watch a collector find one user's value among 1,000.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 secret, possible = 417, range(1000)
 for day in range(1, 7):
     H = Hash(seed=day, buckets=4)
@@ -476,12 +505,13 @@ print(possible)
 # %% [markdown] tags=["exercise"]
 # ### Exercise 12.1 (derive): Two buckets
 #
-# With $g = 2$, a report is a seed and a single bit. How many times larger is its noise than OUE's,
-# which is $4e^\varepsilon/(e^\varepsilon - 1)^2$? Answer in terms of the symbol `epsilon`.
+# With $g = 2$, a report is a seed and a single bit. How many times larger is its base variance than
+# OUE's, which has $nV_0 = 4e^\varepsilon/(e^\varepsilon - 1)^2$? Answer in terms of the symbol
+# `epsilon`.
 #
 # <details><summary>Hint</summary>
 #
-# The noise is $q(1-q)/(p-q)^2$. Here $p$ is that of randomized response, and $q = 1/2$.
+# Use $nV_0 = q(1-q)/(p-q)^2$. Here $p$ is that of randomized response, and $q = 1/2$.
 #
 # </details>
 
@@ -494,7 +524,7 @@ price = (sp.exp(epsilon) + 1) ** 2 / (4 * sp.exp(epsilon))
 pk.check("12.1", price)
 
 # %% [markdown] tags=["solution"]
-# **Solution.** With $p = e^\varepsilon/(e^\varepsilon + 1)$ and $q = 1/2$, the noise is
+# **Solution.** With $p = e^\varepsilon/(e^\varepsilon + 1)$ and $q = 1/2$, $nV_0$ is
 # $(e^\varepsilon + 1)^2/(e^\varepsilon - 1)^2$. Divide by OUE's. The ratio is 1.27 at
 # $\varepsilon = 1$, and 14.2 at $\varepsilon = 4$. One bit is enough only for a small budget.
 
@@ -615,12 +645,12 @@ pk.check("12.4", expected)
 # for Collision so that:
 #
 # - the bucket fits in one byte, which means $t \le 256$;
-# - the noise is at most 8;
+# - $nV_0$ is at most 8;
 # - $t$ is as small as these two goals allow.
 #
 # <details><summary>Hint</summary>
 #
-# The noise is $2q(1-q)/(p-q)^2$, with $p = e^\varepsilon/(\ell e^\varepsilon + t - \ell)$ and
+# Use $nV_0 = 2q(1-q)/(p-q)^2$, with $p = e^\varepsilon/(\ell e^\varepsilon + t - \ell)$ and
 # $q = 1/t$. Try each $t$ from 17 to 256.
 #
 # </details>
@@ -636,40 +666,205 @@ my_t = tried[2 * (1 - 1 / tried) / tried / signal**2 <= 8][0]
 pk.check("12.5", my_t)
 
 # %% [markdown] tags=["solution"]
-# **Solution.** The smallest is $t = 218$. The best $t$ is 365, with noise 7.37. The curve is flat
-# near its lowest point, so we can drop over a third of the buckets for 8% more noise.
+# **Solution.** The smallest is $t = 218$. The best $t$ is 365, with $nV_0 = 7.37$. The curve is
+# flat near its lowest point, so we can drop over a third of the buckets for 8% more variance.
+
+# %% [markdown] tags=["question"]
+# ### Question 12.A (pen and paper, 6 marks)
+#
+# Local hashing runs with $e^\varepsilon = 4$ and $g = 5$ buckets. Of 10,000 reports, 2,450 support
+# a certain value.
+#
+# 1. Find $p$ and $q$, and estimate the value's frequency. (3 marks)
+# 2. Find the standard error for a value that nobody holds. Could another $g$ make it smaller? (2
+#    marks)
+# 3. A programmer computes the seed from the user's value. Which is lost: privacy, or only accuracy?
+#    Say why. (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. $p = 4/8 = 1/2$ (1 mark), and $q = 1/5$ (1 mark). The estimate is $(0.245 - 0.2)/0.3 = 0.15$ (1
+#    mark).
+# 2. $nV_0 = 0.16/0.09 = 16/9$, so the standard error is $(4/3)/100 \approx 0.013$ (1 mark). No,
+#    because $g = e^\varepsilon + 1$ is the best (1 mark).
+# 3. Privacy. The seed is sent with no noise, so it rules out every value that gives another seed (1
+#    mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 12.B (pen and paper, 6 marks)
+#
+# Collision runs with $\ell = 3$, $t = 8$ and $e^\varepsilon = 5$.
+#
+# 1. Find $\Omega$. Find the probability of a bucket that is hit, and of an empty one when $k = 3$
+#    buckets are hit. (2 marks)
+# 2. A faulty program keeps 4 items. Show that there is a hash for which it is not
+#    $\varepsilon'$-LDP for any $\varepsilon'$. (3 marks)
+# 3. Which line of the privacy proof fails for that program? (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. $\Omega = 15 + 5 = 20$, so a bucket that is hit has $5/20 = 1/4$ (1 mark). An empty one has
+#    $(1 - 3/4)/5 = 1/20$ (1 mark).
+# 2. Take a hash under which a user's 4 items hit 4 different buckets (1 mark). They use up all the
+#    probability, so an empty bucket has 0 (1 mark). A user with no items sends that bucket with
+#    probability $1/8$, so the ratio is infinite (1 mark).
+# 3. The lower limit $1/\Omega$, in line (3), which needs $k \le \ell$ (1 mark).
 
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
-# - OLH sends a seed and one of about $e^\varepsilon + 1$ buckets. It has almost OUE's noise.
+# - OLH sends a seed and one of about $e^\varepsilon + 1$ buckets. It has almost OUE's variance.
 # - Collision hashes a whole set. Every bucket has a probability from $1/\Omega$ to
 #   $e^\varepsilon/\Omega$, so it is private for every hash.
-# - Its noise grows as $\ell$, and PCKV-UE's as $\ell^2$. PCKV-GRR still wins for few keys or a
-#   large $\varepsilon$.
+# - Its base variance grows as $\ell$, and PCKV-UE's as $\ell^2$. PCKV-GRR still wins for few keys
+#   or a large $\varepsilon$.
 # - The collector pays: it hashes every item for every user.
 # - The hash is public. An audit that averages over hashes proves nothing.
 
 # %% [markdown]
 # ## Going further
 #
-# ### The noise cannot grow more slowly
+# This part uses the cells of the main path, so run those first.
 #
-# We proved an upper limit that is proportional to $\ell$. Here is a lower limit, for every $t$. So
-# no choice of $t$ makes Collision's noise grow more slowly than $\ell$.
+# ### Collision against PCKV-UE
+#
+# By lesson 7, PCKV-UE has $nV_0 = \ell^2 b(1-b)/(a-b)^2$. `pk.PCKVUE` uses the *optimized* split of
+# the budget, from lesson 8. We need only its result: $a = 1/2$ and $b = 2/(e^\varepsilon + 3)$.
+
+# %% [markdown] tags=["theorem"]
+# > **Theorem (Collision against PCKV-UE).** For every $\varepsilon$ and $\ell$, optimized PCKV-UE
+# > has at least $\ell$ times the base variance of Collision with the best $t$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Bound Collision's variance at one convenient $t$. The best $t$ can only be better.
+#
+# **Proof.** Write $E = e^\varepsilon$, and take $t$ to be $\ell(E + 1)$, rounded up. Then
+# $t - \ell \ge \ell E$, so $\Omega = \ell E + (t - \ell) \le 2(t - \ell)$. With $p = E/\Omega$ and
+# $q = 1/t$, we have $p - q = (E - 1)(t - \ell)/(t\,\Omega)$. So Collision has
+#
+# $$
+# \begin{aligned}
+# nV_0 &= \frac{2(t - 1)\,\Omega^2}{(t - \ell)^2(E - 1)^2} && (1)\ \text{put in p and q} \\
+# &\le \frac{8(t - 1)}{(E - 1)^2} && (2)\ \text{the bound on Ω} \\
+# &\le \frac{8\ell(E + 1)}{(E - 1)^2} && (3)\ \text{the choice of t}
+# \end{aligned}
+# $$
+#
+# Optimized PCKV-UE has $a = 1/2$ and $b = 2/(E + 3)$. So $b(1 - b) = 2(E + 1)/(E + 3)^2$ and
+# $a - b = (E - 1)/(2(E + 3))$, and its $nV_0$ is
+#
+# $$
+# \begin{aligned}
+# \frac{\ell^2 b(1 - b)}{(a - b)^2} &= \frac{8\ell^2(E + 1)}{(E - 1)^2}
+# && (4)\ \text{put in a and b}
+# \end{aligned}
+# $$
+#
+# That is $\ell$ times the bound in line (3). ∎
 
 # %%
 from pckv_lib.theory.symbols import ell, epsilon  # again: your answers may have used these names
 
-u, E = sp.Symbol("u", positive=True), sp.exp(epsilon)  # u = t − ℓ
-p, q = E / (ell * E + u), 1 / (ell + u)
-(
-    pk.Chain(2 * q * (1 - q) / (p - q) ** 2)
-    .eq(2 * (u + ell - 1) * (ell * E + u) ** 2 / (u * (E - 1)) ** 2, "simplify")
-    .ge(2 * (ell * E + u) ** 2 / (u * (E - 1) ** 2), "ℓ ≥ 1")
-    .eq((8 * ell * E + 2 * (ell * E - u) ** 2 / u) / (E - 1) ** 2, "complete the square")
-    .ge(8 * ell * E / (E - 1) ** 2, "a square is not negative")
+t, E = sp.Symbol("t", integer=True, positive=True), sp.exp(epsilon)
+n_V0 = 2 * (1 / t) * (1 - 1 / t) / (hit - 1 / t) ** 2
+rounded_up = [t >= ell * (E + 1), t <= ell * (E + 1) + 1]
+small = pk.prove(Omega / (t - ell) <= 2, given=rounded_up[0])
+bound = (
+    pk.Chain(n_V0, given=[rounded_up, agrees])
+    .eq(2 * (t - 1) * (Omega / (t - ell)) ** 2 / (E - 1) ** 2, "put in p and q", name=1)
+    .le(8 * (t - 1) / (E - 1) ** 2, "the bound on Ω", using=small, name=2)
+    .le(8 * ell * (E + 1) / (E - 1) ** 2, "the choice of t", name=3)
 )
+bound
+
+# %%
+a, b = sp.Rational(1, 2), 2 / (E + 3)
+pk.Chain(ell**2 * b * (1 - b) / (a - b) ** 2).eq(ell * bound.last, "put in a and b", name=4)
+
+# %% [markdown] tags=["theorem"]
+# ### The variance cannot grow more slowly
+#
+# > **Theorem (Collision's least variance).** For every $t > \ell$, Collision's base variance
+# > satisfies $nV_0 \ge 8\ell e^\varepsilon/(e^\varepsilon - 1)^2$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Complete a square, as for OLH.
+#
+# **Proof.** Write $E = e^\varepsilon$ and $u = t - \ell$. Then $p = E/(\ell E + u)$ and
+# $q = 1/(\ell + u)$, and $nV_0 = 2q(1 - q)/(p - q)^2$.
+#
+# $$
+# \begin{aligned}
+# nV_0 &= \frac{2(u + \ell - 1)(\ell E + u)^2}{u^2(E - 1)^2} && (1)\ \text{put in p and q} \\
+# &\ge \frac{2(\ell E + u)^2}{u(E - 1)^2} && (2)\ \text{ℓ is at least 1} \\
+# &= \frac{8\ell E + 2(\ell E - u)^2/u}{(E - 1)^2} && (3)\ \text{complete the square} \\
+# &\ge \frac{8\ell E}{(E - 1)^2} && (4)\ \text{a square is not negative}
+# \end{aligned}
+# $$
+#
+# So no choice of $t$ makes the variance grow more slowly than $\ell$. ∎
+
+# %%
+u = sp.Symbol("u", positive=True)
+least = (
+    pk.Chain(n_V0.subs(t, ell + u), given=agrees)
+    .eq(2 * (u + ell - 1) * (ell * E + u) ** 2 / (u * (E - 1)) ** 2, "put in p and q", name=1)
+    .ge(2 * (ell * E + u) ** 2 / (u * (E - 1) ** 2), "ℓ is at least 1", name=2)
+    .eq((8 * ell * E + 2 * (ell * E - u) ** 2 / u) / (E - 1) ** 2, "complete the square", name=3)
+    .ge(8 * ell * E / (E - 1) ** 2, "a square is not negative", name=4)
+)
+least
+
+# %% [markdown]
+# ### Verifying Collision
+#
+# The verifier checks Collision's privacy for one hash and all nine sets over two keys. With
+# $\ell = 1$ it also tests the choice among too many pairs.
+
+# %%
+from pckv_lib.mechanisms.sampling import pair_sets
+
+
+def with_one_hash(pairs, epsilon, rng):
+    return collision(pairs, (0, 1, 2, 0), epsilon, 1, 3, rng)
+
+
+pk.verify(with_one_hash, pair_sets(2))
+
+# %% [markdown]
+# ### Real hashes
+#
+# To save time, the shop's simulation draws the counts that truly random hashes would give. So we
+# also run Collision once with real seeds, and hash every item for every user. Here $\ell$ is the
+# size of the longest set, so the error should be close to the base variance $V_0$.
+
+# %% tags=["simulated"]
+mechanism = pk.Collision(epsilon=1, d=1000, padding=int(shop.sizes.max()))
+found = mechanism.estimate(mechanism.aggregate(mechanism.perturb(shop, rng=12)), "baseline")
+error = np.mean((found.frequency - shop.frequency) ** 2)
+print(f"mean squared error {error:.4f}, V₀ {mechanism.frequency_variance(shop.n):.4f}")
+
+# %% [markdown]
+# ### A real use: Apple's sketches
+#
+# Apple has used local privacy to find popular emoji. In its *Count Mean Sketch*, a device first
+# encodes its value with a hash, as a vector of bits. It then flips each bit with probability
+# $1/(1 + e^{\varepsilon/2})$. That is hashing followed by SUE, where OLH has hashing followed by
+# GRR. Apple's stated budget for emoji was $\varepsilon = 4$, with one report a day.
+#
+# What can a million such reports measure? We leave out the sketch's shared buckets, which add some
+# error.
+
+# %%
+for kind in (pk.SUE, pk.OLH):
+    error = np.sqrt(kind(4, 1000).variance(1_000_000))
+    print(f"{kind.__name__}: a rare emoji's share has standard error {error:.3%}")
+
+# %% [markdown]
+# Both can see an emoji that a few users in a thousand choose. But the budget is for one day.
+# Budgets add up (lesson 5), so the guarantee for a week of reports is only $\varepsilon = 28$.
 
 # %% [markdown]
 # ### Means
@@ -679,15 +874,15 @@ p, q = E / (ell * E + u), 1 / (ell + u)
 # clips the results as PCKV does. Here are real reports, with real hashes, on the diagnoses of
 # lesson 7. There are only ten keys, so PCKV-GRR would be the better choice.
 
-# %%
+# %% tags=["simulated"]
 data = pk.datasets.diagnoses()
 mechanism = pk.Collision(epsilon=2, d=data.d, padding=int(data.sizes.max()))
 reports = mechanism.perturb(data, rng=12)
 mechanism.estimate(mechanism.aggregate(reports)).to_frame(data).round(2)
 
 # %% [markdown]
-# The means of rare diagnoses are far from the truth, because the estimate divides by a small, noisy
-# frequency. Collision's gain is mainly in frequencies.
+# The means of rare diagnoses are far from the truth, because the estimate divides by a small,
+# uncertain frequency. Collision's gain is mainly in frequencies.
 #
 # ## Further reading
 #
@@ -700,4 +895,4 @@ mechanism.estimate(mechanism.aggregate(reports)).to_frame(data).round(2)
 #   scale"](https://machinelearning.apple.com/research/learning-with-privacy-at-scale), 2017. The
 #   chance of a flip and the budget for emoji are from Apple's *Differential Privacy Overview*.
 #
-# The other elective is [13. δ and Gaussian noise](13_gaussian.ipynb).
+# Another elective is [13. δ and Gaussian noise](13_gaussian.ipynb).

@@ -40,7 +40,7 @@ ANSWERS = {
         right=[sp.cosh(epsilon / 2) ** 2],
         wrong=[
             (sp.sech(epsilon / 2) ** 2, "Turn it over"),
-            (sp.coth(epsilon / 2) ** 2, "noise itself"),
+            (sp.coth(epsilon / 2) ** 2, "nV₀ itself"),
             (sp.Rational(1, 4), "GRR's q"),
         ],
     ),

@@ -30,8 +30,8 @@ def two_buckets(price: Any) -> str:
     odds = sp.exp(epsilon)
     right = (odds + 1) ** 2 / (4 * odds)
     slips = {
-        1 / right: "That is OUE's noise divided by this one. Turn it over.",
-        (odds + 1) ** 2 / (odds - 1) ** 2: "That is the noise itself. Divide it by OUE's.",
+        1 / right: "That is OUE's base variance divided by this one. Turn it over.",
+        (odds + 1) ** 2 / (odds - 1) ** 2: "That is nV₀ itself. Divide it by OUE's.",
         sp.Rational(1, 4): _WRONG_Q,
     }
     require_formula(price, right, {epsilon: 1}, slips=slips)
@@ -104,7 +104,7 @@ def one_byte(my_t: Any) -> str:
     if (t := number(my_t)) not in range(17, 257):
         raise Wrong("t must be a whole number above ℓ = 16, and at most 256 to fit in one byte.")
     found = 2 * noise(3, 16, t)
-    at_most(found, 8, f"With t = {t:g} the noise is {{}}, which is above 8.")
+    at_most(found, 8, f"With t = {t:g}, nV₀ is {{}}, which is above 8.")
     if 2 * noise(3, 16, t - 1) <= 8:
-        raise Wrong(f"With t = {t:g} the noise is {found:.3f}, but fewer buckets are enough.")
-    return f"With t = {t:g} the noise is {found:.3f}, and one bucket fewer is not enough."
+        raise Wrong(f"With t = {t:g}, nV₀ is {found:.3f}, but fewer buckets are enough.")
+    return f"With t = {t:g}, nV₀ is {found:.3f}, and one bucket fewer is not enough."

@@ -21,9 +21,9 @@ _RING: dict[str, Any] = {"color": style.BLACK, "fillstyle": "none", "markersize"
 
 @explorer()
 def number_of_buckets(ax: Axes, /) -> Draw:
-    """The noise against the number of buckets, with the chosen and the best number marked."""
+    """The base variance against the number of buckets, with the chosen and the best marked."""
     ax.set(xscale="log", yscale="log", xlim=(1.7, 700), ylim=(5e-3, 1e5))
-    ax.set(xlabel="buckets g", ylabel="noise (n × variance)")
+    ax.set(xlabel="buckets g", ylabel="n × base variance, nV₀")
 
     def draw(
         epsilon: float = controls.epsilon(5.0),
@@ -37,8 +37,8 @@ def number_of_buckets(ax: Axes, /) -> Draw:
         ax.plot(best, least, **style.points("OLH", label="the best"))
         ax.plot(g, here, "o", label="your choice", **_RING)
         return (
-            f"With {g} buckets the noise is {here:,.3f}. "
-            f"The best number is {best:,}, with noise {least:,.3f}."
+            f"With {g} buckets, nV₀ is {here:,.3f}. "
+            f"The best number is {best:,}, with nV₀ = {least:,.3f}."
         )
 
     return draw
@@ -77,28 +77,28 @@ def buckets(items: Axes, chances: Axes, /) -> Draw:
 
 @explorer()
 def winners(ax: Axes, /) -> Draw:
-    """A map over the number of keys and the padding, marked with the least noisy mechanism."""
+    """A map over the number of keys and the padding, marked with the most accurate mechanism."""
     sizes, paddings = [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000], [1, 2, 3, 5, 8, 10]
     grid = np.array([(d, padding) for d in sizes for padding in paddings])
 
-    def noises(epsilon: float, d: int, padding: int) -> list[float]:
+    def variances(epsilon: float, d: int, padding: int) -> list[float]:
         return [float(kind(epsilon, d, padding).frequency_variance(1)) for kind in _KINDS.values()]
 
     ax.set(xscale="log", xlim=(7, 14_000), ylim=(0, 11), yticks=paddings)
-    ax.set(xlabel="keys d", ylabel="padding ℓ", title="Which has the least noise")
+    ax.set(xlabel="keys d", ylabel="padding ℓ", title="Which has the least base variance")
 
     def draw(
-        epsilon: float = controls.epsilon(0.1),
+        epsilon: float = controls.epsilon(),
         d: int = controls.slider("keys d", sizes, 1000),
         padding: int = controls.slider("padding ℓ", paddings, 8),
     ) -> str:
-        best = np.array([np.argmin(noises(epsilon, *point)) for point in grid.tolist()])
+        best = np.array([np.argmin(variances(epsilon, *point)) for point in grid.tolist()])
         for place, name in enumerate(_KINDS):
             fill = "left" if name == "PCKV-GRR" else "full"  # its marker is like Collision's
             ax.plot(*grid[best == place].T, **style.points(name, markersize=10, fillstyle=fill))
         ax.plot(d, padding, "o", label="your setting", **_RING)
-        here = zip(_KINDS, noises(epsilon, d, padding), strict=True)
-        return "Noise: " + ", ".join(f"{name} {x:,.3f}" for name, x in here) + "."
+        here = zip(_KINDS, variances(epsilon, d, padding), strict=True)
+        return "nV₀: " + ", ".join(f"{name} {x:,.3f}" for name, x in here) + "."
 
     return draw
 

@@ -7,8 +7,10 @@ from tests.lessons.running import run
 
 
 def test_local_hashing_with_too_large_a_budget_fails_its_verification():
-    with pytest.raises(AssertionError, match="some hash leaks"):
-        run(12, until="tables =", edit=("grr(H[value], epsilon", "grr(H[value], 2 * epsilon"))
+    with pytest.raises(AssertionError, match="hash .* leaks"):
+        run(
+            12, until="def verify_with", edit=("grr(H[value], epsilon", "grr(H[value], 2 * epsilon")
+        )
 
 
 @pytest.mark.parametrize(
@@ -19,5 +21,5 @@ def test_local_hashing_with_too_large_a_budget_fails_its_verification():
     ],
 )
 def test_an_edit_to_collision_breaks_its_theorem(edit):
-    with pytest.raises(pk.ProofError, match="False"):
-        run(12, until="claims = set()", edit=edit)
+    with pytest.raises(pk.ProofError, match=r"\(1\), collision, items in"):
+        run(12, until="agrees =", edit=edit)
