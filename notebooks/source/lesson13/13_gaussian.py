@@ -6,8 +6,8 @@
 # 10 and not for 100? And what must we give up to use it?
 
 # %% [markdown] tags=["slide"]
-# **Time:** 75 minutes. This elective needs lessons [2](02_laplace_proof.ipynb) and
-# [5](05_composition.ipynb).
+# **Time:** 75 minutes, without *Going further*. This elective needs lessons
+# [2](02_laplace_proof.ipynb) and [5](05_composition.ipynb).
 #
 # **You will be able to:**
 #
@@ -19,6 +19,7 @@
 # %% tags=["setup"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 from scipy.optimize import brentq
 from scipy.stats import norm
 from sympy import Eq, Integral, Sum, exp, log, oo
@@ -32,7 +33,7 @@ sigma, mu = sp.symbols("sigma mu", positive=True)
 t, z = sp.symbols("t z", real=True)
 line = (y, -oo, oo)
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # ## What δ permits
 #
 # > **Definition (approximate differential privacy).** A mechanism $M$ is
@@ -41,7 +42,7 @@ line = (y, -oo, oo)
 # > $\Pr[M(D) \in S] \le e^\varepsilon \Pr[M(D') \in S] + \delta$.
 
 # %% [markdown] tags=["slide"]
-# You met this in lesson 5. Here are two mechanisms for one secret bit. Each row holds the
+# You met $\delta$ in lesson 5. Here are two mechanisms for one secret bit. Each row holds the
 # probabilities of the outputs, for one value of the secret. `coin` tells the truth 3 times in 4.
 # `leak` usually says nothing, but one time in 20 it publishes the secret.
 
@@ -58,10 +59,10 @@ for budget in (0.5, 1, 2, 10):
 # $e \times 0.25 = 0.680$. It has 0.75, so the **excess** is 0.070. The least $\delta$ adds up the
 # excesses of all outputs.
 
-# %% [markdown] tags=["fragment"]
-# At $\varepsilon = 1$, `leak` has the smaller $\delta$. Yet it exposes one person in 20 completely,
-# and `coin` exposes nobody. **One pair $(\varepsilon, \delta)$ permits a total failure with
-# probability $\delta$.** So we keep $\delta$ far below $1/n$ for $n$ people. The whole curve
+# %% [markdown] tags=["slide"]
+# At $\varepsilon = 1$, `leak` has a smaller $\delta$ than `coin`. Yet it exposes one person in 20
+# completely, and `coin` exposes nobody. **One pair $(\varepsilon, \delta)$ permits a total failure
+# with probability $\delta$.** So we keep $\delta$ far below $1/n$ for $n$ people. The whole curve
 # $\delta(\varepsilon)$ says more: it falls to 0 for `coin`, and never falls for `leak`.
 
 # %% [markdown]
@@ -91,39 +92,76 @@ density
 # of a standard deviation apart. We call this number $\mu$: it is the **shift divided by $\sigma$**.
 # (In lesson 2, $\mu$ was a centre.)
 
-# %% [markdown] tags=["fragment"]
-# Say that the true answer on table $D'$ is 0. The output then has a density $Q$ with centre 0 on
-# $D'$, and a density $P$ with centre $\mu\sigma$ on $D$. As in lesson 2, the **privacy loss** at an
-# output $y$ is $L = \ln\big(P(y)/Q(y)\big)$.
+# %% [markdown] tags=["theorem", "fragment"]
+# > **Lemma (Gaussian privacy loss).** Add normal noise with standard deviation $\sigma$ to the true
+# > answer, which is $\mu\sigma > 0$ on table $D$ and 0 on $D'$. Let $P$ and $Q$ be the output's
+# > densities on $D$ and $D'$. The privacy loss $L = \ln\big(P(y)/Q(y)\big)$ equals
+# > $\mu y/\sigma - \mu^2/2$. On $D$ it is normal, with mean $\mu^2/2$ and standard deviation $\mu$.
 
-# %% tags=["fragment"]
-P, Q = density.subs(x, mu * sigma), density.subs(x, 0)
+# %% [markdown] tags=["proof", "slide"]
+# **Idea.** The two exponents hold the same $y^2$, which cancels and leaves a straight line.
+#
+# **Proof.** With the constant $c = 1/(\sigma\sqrt{2\pi})$, the densities are
+#
+# $$
+# \begin{aligned}
+# P(y) &= c\,e^{-(y - \mu\sigma)^2/(2\sigma^2)} \\
+# Q(y) &= c\,e^{-y^2/(2\sigma^2)} && (1)
+# \end{aligned}
+# $$
+#
+# The logarithm of their ratio is
+#
+# $$
+# \begin{aligned}
+# L &= \big(y^2 - (y - \mu\sigma)^2\big)/(2\sigma^2) && (2)\ \text{the constants cancel} \\
+# &= \mu y/\sigma - \mu^2/2 && (3)\ \text{the squares of y cancel}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide"]
+# On $D$, the output $y$ is normal, with mean $\mu\sigma$ and variance $\sigma^2$. A normal variable
+# stays normal when we scale and shift it, so $L = \mu y/\sigma - \mu^2/2$ is normal.
+#
+# $$
+# \begin{aligned}
+# \mathrm{E}[L] &= \mu^2 - \mu^2/2 = \mu^2/2 && (4)\ \text{the mean of y is μσ} \\
+# \mathrm{Var}[L] &= (\mu/\sigma)^2\sigma^2 = \mu^2 && (5)\ \text{the variance of y is σ²}
+# \end{aligned}
+# $$
+#
+# So its standard deviation is $\mu$. ∎
+
+# %% [markdown]
+# Now the same lines by machine. Line (1) compares the formula with the code, for any true answer
+# $x$.
+
+# %%
+written = exp(-((y - x) ** 2) / (2 * sigma**2)) / (sigma * sp.sqrt(2 * sp.pi))
+line_1 = pk.match(density, written, "(1), gaussian on the answer x")
+P, Q = written.subs(x, mu * sigma), written.subs(x, 0)
 loss = (
-    pk.Chain(log(P / Q))
-    .eq((y**2 - (y - mu * sigma) ** 2) / (2 * sigma**2), "the constants cancel")
-    .eq(mu * y / sigma - mu**2 / 2, "the squares of y cancel")
+    pk.Chain(log(P / Q), given=line_1)
+    .eq((y**2 - (y - mu * sigma) ** 2) / (2 * sigma**2), "the constants cancel", name=2)
+    .eq(mu * y / sigma - mu**2 / 2, "the squares of y cancel", name=3)
 )
 loss
 
+# %%
+L = loss.last
+mean = pk.Chain(Integral(L * P, line), given=line_1).eq(mu**2 / 2, "the mean of y is μσ", name=4)
+variance = pk.Chain(Integral((L - mean.last) ** 2 * P, line), given=line_1)
+variance = variance.eq(mu**2, "the variance of y is σ²", name=5)
+display(mean, variance)
+
 # %% [markdown] tags=["slide"]
 # The loss is a straight line in $y$, so it has no upper bound. **Gaussian noise is not
-# $\varepsilon$-DP for any $\varepsilon$.** But a large loss needs a large $y$, which is rare. How
-# rare? We find the mean and variance of the loss, when the table is $D$.
-
-# %% tags=["fragment"]
-L = loss.last
-pk.Chain(Integral(L * P, line)).eq(mu**2 / 2, "the mean of y is μσ")
-
-# %% tags=["fragment"]
-pk.Chain(Integral((L - mu**2 / 2) ** 2 * P, line)).eq(mu**2, "the variance of y is σ²")
-
-# %% [markdown] tags=["slide"]
-# A normal variable stays normal when we scale and shift it. So the loss is normal, with mean
-# $\mu^2/2$ and standard deviation $\mu$. Privacy depends on $\mu$ alone.
+# $\varepsilon$-DP for any $\varepsilon$.** But a large loss needs a large $y$, which is rare.
 
 # %% [markdown] tags=["fragment"]
-# In the picture, the outputs right of the dotted line have $P > e^\varepsilon Q$. The grey part of
-# their probability is $e^\varepsilon Q$, which is allowed. The orange part is the excess, $\delta$.
+# Outputs whose loss is above $\varepsilon$ have $P > e^\varepsilon Q$. A part $e^\varepsilon Q$ of
+# their probability is allowed, and the explorer shows it in grey. The rest, in orange, is the
+# excess $\delta$.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** At $\mu = 1$ and $\varepsilon = 1$, $\delta$ is 0.127. At $\varepsilon = 4$, will it
@@ -136,8 +174,11 @@ figures.loss_and_delta()
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# It is about 3,000 times smaller: 0.000047. A normal tail falls very fast, but never reaches 0. So
-# Gaussian noise is much more like `coin` than like `leak`. No output exposes a person completely.
+# At $\varepsilon = 4$, $\delta$ is about 3,000 times smaller: 0.000047. A normal tail falls very
+# fast, but never reaches 0. So Gaussian noise is much more like `coin` than like `leak`. No output
+# exposes a person completely.
+#
+# ![At ε = 4, almost none of the loss is above ε.](attachment:answer.png "epsilon=4")
 #
 # </details>
 
@@ -145,79 +186,122 @@ figures.loss_and_delta()
 # - **Return to ε = 1.** Compare the two numbers at the end of the caption. Why is $\delta$ smaller?
 # - **Move μ to 0.5.** That is twice the noise. What happens to $\delta$?
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["theorem", "slide"]
 # ## The exact δ
 #
-# Write $\Phi(t)$ for the probability that a standard normal variable is below $t$.
-#
-# > **Theorem (Balle and Wang).** Let $\mu$ be the largest shift between neighbours, divided by
-# > $\sigma$. The least $\delta$ for which Gaussian noise is $(\varepsilon, \delta)$-DP is
+# > **Theorem (the exact δ, by Balle and Wang).** Add normal noise with standard deviation $\sigma$
+# > to one number. Let $\mu$ be its largest shift between neighbours, divided by $\sigma$. Write
+# > $\Phi(t)$ for the probability that a standard normal variable is below $t$. The least $\delta$
+# > for which the release is $(\varepsilon, \delta)$-DP is
 # >
-# > $\delta = \Phi(\mu/2 - \varepsilon/\mu) - e^\varepsilon\,\Phi(-\mu/2 - \varepsilon/\mu)$.
+# > $\displaystyle \delta = \Phi(a) - e^\varepsilon\,\Phi(a - \mu)$, where
+# > $a = \mu/2 - \varepsilon/\mu$.
 
-# %% [markdown] tags=["slide"]
-# ### Step 1: find the worst set
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The worst set holds exactly the outputs whose loss is above $\varepsilon$. It is a tail,
+# so both its probabilities are values of $\Phi$.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Take neighbours with true answers $\mu\sigma$ and 0, and output densities $P$ and $Q$.
+# A set $S$ needs a $\delta$ of at least $\int_S (P - e^\varepsilon Q)$. Call $P - e^\varepsilon Q$
+# the **excess** of an output. By the lemma, the loss is $L = \mu y/\sigma - \mu^2/2$. It rises with
+# $y$, and equals $\varepsilon$ at the **cut** $y_0 = \sigma(\varepsilon/\mu + \mu/2)$.
 #
-# We want the set $S$ with the largest $\Pr[M(D) \in S] - e^\varepsilon \Pr[M(D') \in S]$. Each
-# output in $S$ adds its excess, $P - e^\varepsilon Q$. Since $P = e^L Q$, the excess is positive
-# exactly when $L > \varepsilon$. The loss rises with $y$, and passes $\varepsilon$ at a **cut**.
+# $$
+# \begin{aligned}
+# P - e^\varepsilon Q &= (e^L - e^\varepsilon)\,Q && (1)\ \text{definition of the loss}
+# \end{aligned}
+# $$
+#
+# So the excess is negative below the cut, and positive above it.
 
-# %% tags=["fragment"]
-excess = pk.Chain(P - exp(epsilon) * Q).eq((exp(L) - exp(epsilon)) * Q).last
-cut = sigma * (epsilon / mu + mu / 2)
-pk.Chain(L.subs(y, cut)).eq(epsilon, "the loss at the cut")
+# %% [markdown] tags=["proof", "slide"]
+# Let $1_S$ be 1 at outputs in $S$ and 0 elsewhere, and let $X = P - e^\varepsilon Q$ be the excess.
+# Split its integral over $S$ at the cut $y_0$. With $a = \mu/2 - \varepsilon/\mu$, the cut is $a$
+# standard deviations below the centre of $P$, and $a - \mu$ below that of $Q$. (A negative number
+# means above.)
+#
+# $$
+# \begin{aligned}
+# \textstyle\int_{-\infty}^{y_0} 1_S\,X &\le 0 && (2)\ \text{the excess is negative} \\
+# \textstyle\int_{y_0}^\infty 1_S\,X &\le \textstyle\int_{y_0}^\infty X
+# && (3)\ \text{the excess is positive} \\
+# &= \Phi(a) - e^\varepsilon\Phi(a - \mu) && (4)\ \text{two normal tails}
+# \end{aligned}
+# $$
+#
+# Both inequalities are equalities when $S$ is the set above the cut. So line (4) is the least
+# $\delta$ for these two tables. Exchanging them only mirrors the picture.
 
-# %% [markdown] tags=["slide"]
-# Let $1_S$ be 1 at outputs in $S$, and 0 elsewhere. We must bound the integral of $1_S$ times the
-# excess. We split it at the cut. Below the cut, no set gains anything.
+# %% [markdown] tags=["proof", "slide"]
+# Other neighbours have a smaller $\mu$, so it remains to show that
+# $\delta = \Phi(a) - e^\varepsilon\Phi(a - \mu)$ rises with $\mu$. Write
+# $\varphi(t) = e^{-t^2/2}/\sqrt{2\pi}$ for the slope of $\Phi$, and $a'$ for the derivative of $a$
+# in $\mu$. Since $a\mu - \mu^2/2 = -\varepsilon$, we have
+# $e^\varepsilon\varphi(a - \mu) = \varphi(a)$. By the chain rule,
+#
+# $$
+# \begin{aligned}
+# d\delta/d\mu &= \varphi(a)\,a' - \varphi(a)\,(a' - 1) \\
+# &= \varphi(a) && (5)\ \text{two terms cancel} \\
+# &> 0 && (6)\ \text{a density is positive}
+# \end{aligned}
+# $$
+#
+# So the largest shift needs the largest $\delta$. ∎
 
-# %% tags=["fragment"]
+# %% [markdown]
+# ### The same proof, by machine
+#
+# Lines (1) and (2) deal with the outputs below the cut. The checker takes one rule on trust:
+# integrating both sides keeps an inequality.
+
+# %%
+excess = (exp(L) - exp(epsilon)) * Q
+factored = pk.Chain(P - exp(epsilon) * Q, given=line_1).eq(excess, "definition of the loss", name=1)
+
 in_S = sp.Function("1_S", nonnegative=True)(y)
+cut = sigma * (epsilon / mu + mu / 2)
 below, above = (y, -oo, cut), (y, cut, oo)
 negative = rules.integrate_pointwise(in_S * excess <= 0, below)
-lower_part = pk.Chain(Integral(in_S * excess, below)).le(0, using=negative)
+lower_part = pk.Chain(Integral(in_S * excess, below), given=line_1)
+lower_part = lower_part.le(0, "the excess is negative", using=negative, name=2)
 lower_part
 
-# %% [markdown] tags=["slide"]
-# ### Step 2: add up the excess
-#
-# Above the cut, the best that $S$ can do is to hold every output. The last line is the theorem's
-# formula, with each $\Phi$ written as an integral.
+# %% [markdown]
+# Lines (3) and (4) deal with those above it. Each $\Phi$ is written as an integral.
 
 
-# %% tags=["slide", "tall"]
+# %%
 def Phi(t):
     return Integral(exp(-(z**2) / 2), (z, -oo, t)) / sp.sqrt(2 * sp.pi)
 
 
-formula = Phi(mu / 2 - epsilon / mu) - exp(epsilon) * Phi(-mu / 2 - epsilon / mu)
+a = mu / 2 - epsilon / mu
+formula = Phi(a) - exp(epsilon) * Phi(a - mu)
 positive = rules.integrate_pointwise(in_S * excess <= excess, above, given=in_S <= 1)
 upper_part = (
-    pk.Chain(Integral(in_S * excess, above))
-    .le(Integral(excess, above), using=positive)
-    .eq(formula, "two normal tails")
+    pk.Chain(Integral(in_S * excess, above), given=line_1)
+    .le(Integral(excess, above), "the excess is positive", using=positive, name=3)
+    .eq(formula, "two normal tails", name=4)
 )
 upper_part
 
-# %% [markdown] tags=["slide"]
-# The two parts together are at most the formula. Both inequalities are equalities when $S$ is the
-# set above the cut, so no smaller $\delta$ works for these two tables. Exchanging $D$ and $D'$ only
-# mirrors the picture, and gives the same $\delta$.
+# %% [markdown]
+# Lines (5) and (6) show that the largest shift is the worst.
+
+# %%
+rises = (
+    pk.Chain(sp.Derivative(formula, mu), given=line_1)
+    .eq(exp(-(a**2) / 2) / sp.sqrt(2 * sp.pi), "two terms cancel", name=5)
+    .gt(0, "a density is positive", name=6)
+)
+rises
 
 # %% [markdown]
 # **Try it.** In `gaussian`, halve the noise: `rng.normal(0, sigma / 2, ...)`. Run the cells again
-# from there. Which line is refused first? Then put it back.
-
-# %% [markdown] tags=["slide"]
-# ### Step 3: the largest shift is the worst
-#
-# Other neighbours have a smaller shift, and so a smaller $\mu$. They need less $\delta$, because
-# the formula rises with $\mu$. ∎
-
-# %% tags=["fragment"]
-slope = exp(-((mu / 2 - epsilon / mu) ** 2) / 2) / sp.sqrt(2 * sp.pi)
-rises = pk.Chain(sp.Derivative(formula, mu)).eq(slope, "two terms cancel").gt(0)
-rises
+# from there. Which line is refused first, and what happens to the later ones? Then undo the change,
+# and run them again.
 
 # %% [markdown]
 # ### The least noise
@@ -242,7 +326,7 @@ print(f"σ = {brentq(lambda sigma: least_delta(1, 1 / sigma) - 1e-5, 0.1, 100):.
 # %%
 pk.Gaussian(epsilon=1, delta=1e-5, sensitivity=1)
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # ## The best attacker
 #
 # An attacker sees the output, and tests whether the table is $D$ (with you) or $D'$ (without you).
@@ -255,22 +339,17 @@ pk.Gaussian(epsilon=1, delta=1e-5, sensitivity=1)
 # Let $S$ be the outputs at which the test says "$D$". The definition of privacy then reads
 # $\text{TPR} \le e^\varepsilon\,\text{FPR} + \delta$.
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["slide"]
 # So $(\varepsilon, \delta)$ is a straight line that no attacker can cross, with slope
 # $e^\varepsilon$ and starting height $\delta$. The answer "$D'$" gives a second line in the same
 # way: $1 - \text{FPR} \le e^\varepsilon (1 - \text{TPR}) + \delta$.
 
-# %% [markdown]
-# Against Gaussian noise, the best test says "$D$" when $y$ is above some threshold $t\sigma$. The
-# reason is that of step 1, and *Going further* proves it. Here is that test's TPR.
-
-# %%
-pk.Chain(Integral(P, (y, t * sigma, oo))).eq(Phi(mu - t), "put z = μ − y/σ")
-
-# %% [markdown]
-# Its FPR is the same with $\mu = 0$, that is, $\Phi(-t)$. We remove $t$, and have the ROC curve:
+# %% [markdown] tags=["fragment"]
+# Against Gaussian noise, the best test says "$D$" when $y$ is above some threshold $t\sigma$, as
+# *Going further* proves. Its FPR is $\Phi(-t)$, and its TPR is $\Phi(\mu - t)$. We remove $t$, and
+# have the ROC curve:
 #
-# $$\text{TPR} = \Phi\big(\Phi^{-1}(\text{FPR}) + \mu\big).$$
+# $$\mathrm{TPR} = \Phi\big(\Phi^{-1}(\mathrm{FPR}) + \mu\big).$$
 
 # %% [markdown] tags=["slide"]
 # **Predict.** At $\varepsilon = 1$ and $\delta = 10^{-5}$, the bound allows a TPR of 27% at an FPR
@@ -283,8 +362,11 @@ figures.best_attacker()
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# About 15%. The curve touches the first line at just one point, an FPR of 0.000056. That test is
-# the worst set of step 1. Most other tests do much worse than the bound allows.
+# The best attacker reaches about 15%. The ROC curve touches the bound's first line at just one
+# point, an FPR of 0.000056. That test is the worst set in the proof of the exact $\delta$. Most
+# other tests do much worse than the bound allows.
+#
+# ![At δ = 0.00001, most tests are far below the bound.](attachment:answer.png "delta=1e-5")
 #
 # </details>
 
@@ -299,95 +381,64 @@ figures.best_attacker()
 
 # %%
 rng = np.random.default_rng(13)
-with_you, without = (gaussian(np.full((100_000, 1), answer), 1, rng) for answer in (1, 0))
+with_you = gaussian(np.ones((100_000, 1)), 1, rng)
+without = gaussian(np.zeros((100_000, 1)), 1, rng)
 thresholds = np.linspace(-2.5, 3.5, 13)
 fpr, tpr = (without > thresholds).mean(axis=0), (with_you > thresholds).mean(axis=0)
 
-# %%
+# %% tags=["simulated"]
 figures.measured_roc(fpr, tpr, mu=1)
 
 # %% [markdown]
 # The points lie on the curve. The same rates give a numerical check of the theorem, since $\delta$
 # is the largest value of $\text{TPR} - e^\varepsilon\,\text{FPR}$.
 
-# %%
+# %% tags=["simulated"]
 print(f"δ at ε = 1: measured {max(tpr - np.e * fpr):.3f}, formula {least_delta(1, 1):.3f}")
 
 # %% [markdown] tags=["slide"]
 # ## Many coordinates: why L2
 #
-# Now the answer has $d$ numbers, and one person shifts it by $(\Delta_1, \dots, \Delta_d)$. The
-# noises are independent, so the densities multiply, and the losses add.
-
-# %% [markdown]
-# Code can only run with a number for $d$, so we first compare that sum with the code at $d = 2$.
-
-# %%
-Y, Delta = sp.IndexedBase("y", real=True), sp.IndexedBase("Delta", real=True)
-coordinates = (i, 1, d)
-each = log(density.subs({y: Y[i], x: Delta[i]}) / density.subs({y: Y[i], x: 0}))
-
-shifted, centred = (
-    pk.law(gaussian, np.array(answer), sigma).density(Y[1], Y[2])
-    for answer in ([Delta[1], Delta[2]], [0, 0])
-)
-pk.prove(Eq(log(shifted / centred), Sum(each, (i, 1, 2)))).proved
-
-# %% [markdown]
-# Here is the loss for every $d$.
-
-# %% tags=["fragment"]
-term = Delta[i] * Y[i] / sigma**2 - Delta[i] ** 2 / (2 * sigma**2)
-along, squares = Sum(Delta[i] * Y[i], coordinates), Sum(Delta[i] ** 2, coordinates)
-total_loss = (
-    pk.Chain(Sum(each, coordinates))
-    .eq(Sum(term, coordinates), using=rules.sum_pointwise(Eq(each, term), coordinates))
-    .eq(along / sigma**2 - squares / (2 * sigma**2), "two sums")
-)
-total_loss
-
-# %% [markdown] tags=["slide"]
-# The sum of squares is $\|\Delta\|_2^2$: the L2 norm has appeared by itself. The output enters only
-# through one number, $u = \sum_i \Delta_i y_i / \|\Delta\|_2$, its position along the shift. With
-# $\mu = \|\Delta\|_2/\sigma$, the loss is $\mu u/\sigma - \mu^2/2$. That is our old line, with $u$
-# in place of $y$.
+# Let one person shift two counts by 3 and 4. Independent Gaussian noise looks the same in every
+# direction. So we may turn the axes until the shift lies along one of them. It is then a shift of
+# one number by $\sqrt{3^2 + 4^2} = 5$, which is the L2 norm.
 
 # %% [markdown] tags=["fragment"]
-# We now use a fact that we **cite and do not prove**: a sum of independent normal variables is
-# normal, and their means and variances add. So $u$ is normal with standard deviation $\sigma$. Its
-# centre is 0 on $D'$, and $\mu\sigma$ on $D$. We are back in one dimension.
+# The same holds for $d$ numbers, as *Going further* proves. Let $\Delta f$ be the **L2
+# sensitivity**: the largest L2 norm of a shift between neighbours. Then the exact $\delta$ and the
+# ROC curve hold with $\mu = \Delta f/\sigma$.
 
 # %% [markdown] tags=["slide"]
-# > **Theorem (Gaussian mechanism).** Let $\|f(D) - f(D')\|_2 \le \Delta f$ for all neighbours: here
-# > $\Delta f$ is the **L2 sensitivity**. Add independent Gaussian noise to each coordinate. Then
-# > the formula for $\delta(\varepsilon)$ and the ROC curve hold with $\mu = \Delta f/\sigma$, for
-# > every $d$.
+# One person can add 1 to each of $d$ counts. At $\varepsilon = 1$ and $\delta = 10^{-5}$, the
+# standard deviation is $1.41\,d$ for Laplace noise, and $3.73\sqrt d$ for Gaussian noise. So
+# Gaussian noise is smaller from $d = 7$.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** One person can add 1 to each of $d$ counts. Take $\varepsilon = 1$ and
-# $\delta = 10^{-5}$. For two counts, Laplace noise is smaller. From which $d$ is Gaussian noise
-# smaller: 7, 50 or 500? Decide first, then raise d.
+# **Predict.** With 100 counts, Gaussian noise wins if one person changes every count. In a
+# histogram, a person changes only one count. Which noise is smaller then?
 
 # %% tags=["fragment"]
-figures.two_noises()
+figures.two_noises(d=100)
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# From $d = 7$. The standard deviations are $1.41\,d$ for Laplace and $3.73\sqrt d$ for Gaussian
-# noise. At $d = 100$ they are 141 and 37.
+# Laplace noise is smaller, at every $d$. Both norms of the shift are 1, so the standard deviations
+# stay at 1.41 and 3.73. What matters is how many counts *one person* changes.
+#
+# ![For a histogram, both lines are level.](attachment:answer.png "d=100, changed='one count'")
 #
 # </details>
 
 # %% [markdown]
-# - **Move d to 100, and δ to $10^{-10}$.** Where do the lines cross now?
-# - **Return to $10^{-5}$, and choose "one count".** This is a histogram. Both norms are 1, so
-#   Laplace noise is smaller at every $d$. What matters is how many counts *one person* changes.
+# Choose "every count" again, and move δ to $10^{-10}$. Where do the lines cross now?
 
 # %% [markdown] tags=["slide"]
 # ### May the sensitivity use another norm?
 #
 # This was lesson 2's question. The answer is yes, **if the noise has the same shape as the norm**.
+# The last column is for $d$ counts that one person can all change, at $\varepsilon = 1$ and
+# $\delta = 10^{-5}$.
 #
 # | norm | density of the noise $y$, up to a constant | promise | variance of each count |
 # |---|---|---|---|
@@ -396,16 +447,15 @@ figures.two_noises()
 # | L2 | $\exp(-\Vert y\Vert_2^2/(2\sigma^2))$: Gaussian | $(\varepsilon, \delta)$ | $13.9\,d$ |
 
 # %% [markdown]
-# The last column is for the $d$ counts above, at $\varepsilon = 1$ and $\delta = 10^{-5}$. The
-# second row works for *any* norm, with $\delta = 0$; *Going further* proves it. But its coordinates
-# are not independent, and its variance still grows like $d^2$. The large gain, from $d^2$ to $d$,
-# comes from allowing a $\delta$.
+# The second row works for *any* norm, with $\delta = 0$; *Going further* proves it. But its
+# coordinates are not independent, and its variance still grows like $d^2$. The large gain, from
+# $d^2$ to $d$, comes from allowing a $\delta$.
 
 # %% [markdown] tags=["slide"]
 # ## Many releases
 #
-# Making $k$ releases is the same as making one release with $k$ times as many coordinates. Squared
-# L2 norms add, so
+# Making $k$ releases is the same as making one release with $k$ times as many coordinates. Let
+# release $j$ have $\mu_j$: its L2 sensitivity divided by its $\sigma$. Squared L2 norms add, so
 #
 # $$\mu^2 = \mu_1^2 + \dots + \mu_k^2.$$
 #
@@ -434,7 +484,7 @@ def zcdp_epsilon(rho, delta):
 
 # %% [markdown] tags=["slide"]
 # Release a count 100 times with $\sigma = 10$. Each release has $\mu = 0.1$, so together they have
-# $\mu = 1$. We allow $\delta = 10^{-5}$ in all. The first line below is the simple method: give
+# $\mu = 1$. We allow $\delta = 10^{-5}$ in all. The simple method is to give
 # each release $\delta/100$, and add up their $\varepsilon$.
 
 # %% tags=["fragment"]
@@ -443,40 +493,8 @@ print(f"adding up ρ: {zcdp_epsilon(100 * 0.1**2 / 2, 1e-5):5.2f}")
 print(f"exact:       {exact_epsilon(np.sqrt(100) * 0.1, 1e-5):5.2f}")
 
 # %% [markdown] tags=["fragment"]
-# The noise is the same in all three lines. Only the accounting differs. So add up $\mu^2$ or
+# The noise is the same in all three methods. Only the accounting differs. So add up $\mu^2$ or
 # $\rho$, and convert to $(\varepsilon, \delta)$ once, at the end.
-
-# %% [markdown] tags=["slide"]
-# ## A real use: the 2020 US Census
-#
-# The Census counts each person in many tables, at six levels from the nation down to the block. It
-# added a whole-number form of Gaussian noise, and kept its budget in zCDP. Its published settings
-# for the data on persons, which is used to draw voting districts, give $\rho = (542/339)^2$ and
-# $\delta = 10^{-10}$. The tables for blocks get 165/4099 of that $\rho$.
-
-# %% [markdown]
-# We treat the noise as ordinary Gaussian noise, so our $\mu$ and TPR are approximations. Sharper
-# formulas than our short one give a somewhat smaller $\varepsilon$, so some published values are
-# below ours.
-
-# %% tags=["fragment"]
-for tables, share in [("all tables", 1), ("block tables", 165 / 4099)]:
-    rho = share * (542 / 339) ** 2
-    print(f"{tables}: ρ = {rho:.2f}, ε = {zcdp_epsilon(rho, 1e-10):.1f} by the short formula,")
-    best = norm.cdf(norm.ppf(0.01) + np.sqrt(2 * rho))
-    print(f"    μ = {np.sqrt(2 * rho):.2f}, best TPR {best:.0%} at an FPR of 1%")
-
-# %% [markdown]
-# With $\varepsilon = 17.9$, the line $\text{TPR} \le e^\varepsilon\,\text{FPR} + \delta$ says
-# nothing at an FPR of 1%, because $e^{17.9}$ is about 60 million. The ROC curve says more. An
-# attacker who knows every other record, and must decide between two versions of yours, has a TPR of
-# at most about 47%. That is a real limit, but not a strong one.
-#
-# Now let the two versions differ only in your block, inside one area of the next level. Only the
-# tables for blocks then change, and the limit is about 3%.
-#
-# Some numbers, such as each state's population, were published with no noise. The promise does not
-# cover them.
 
 # %% [markdown] tags=["slide"]
 # ## Break it: the textbook σ
@@ -492,21 +510,37 @@ for budget in (0.1, 1, 10, 20):
     print(f"ε = {budget:<4} σ = {textbook:6.3f} (least {least:6.3f}), true δ = {true:.1e}")
 
 # %% [markdown] tags=["slide"]
-# At $\varepsilon = 0.1$ it adds 58% more noise than is needed. At $\varepsilon = 10$ it adds too
-# little, and **the promise is false**. The textbook $\sigma$ falls like $1/\varepsilon$. But the
-# mean loss $\mu^2/2$ then grows like $\varepsilon^2$, and in the end it passes $\varepsilon$.
+# At $\varepsilon = 0.1$ the textbook $\sigma$ adds 58% more noise than is needed. At
+# $\varepsilon = 10$ it adds too little, and **the promise is false**. The textbook $\sigma$ falls
+# like $1/\varepsilon$. But the mean loss $\mu^2/2$ then grows like $\varepsilon^2$, and in the end
+# it passes $\varepsilon$.
 
-# %% [markdown] tags=["fragment"]
-# We can show the failure without our formula. Take true answers 1 and 0, and let $S$ be the outputs
-# above 2.85, which is near the cut.
+# %% [markdown] tags=["slide"]
+# `pk.verify` reaches the same verdict from the code alone. We give it a count with the textbook
+# $\sigma$, on the true answers 0 and 1, and claim $\varepsilon = 10$ and $\delta = 10^{-5}$.
+
 
 # %% tags=["fragment"]
-textbook = np.sqrt(2 * np.log(1.25 / 1e-5)) / 10
-on_D, on_other = norm.sf(2.85, 1, textbook), norm.sf(2.85, 0, textbook)
-print(f"Pr[M(D) in S] = {on_D:.1e}, but (10, 1e-5) allows {np.exp(10) * on_other + 1e-5:.1e}")
+def textbook_count(count, epsilon, rng):
+    sigma = np.sqrt(2 * np.log(1.25 / 1e-5)) / epsilon
+    return gaussian(count, sigma, rng)
+
+
+verdict = pk.verify(textbook_count, [0, 1], epsilon=10, delta=1e-5)
+verdict
 
 # %% [markdown]
-# A simulation would hardly find this. On $D'$, that set has a probability of about 2 in a billion.
+# A simulation would hardly find this. The worst set is a far tail, and on one of the two tables its
+# probability is about 2 in a billion.
+#
+# **Try it.** Verify the claim at $\varepsilon = 1$. Then find the largest whole $\varepsilon$ at
+# which the textbook $\sigma$ keeps its promise.
+#
+# <details><summary>Answer</summary>
+#
+# The promise holds at $\varepsilon = 1$, and up to $\varepsilon = 8$. It fails at 9.
+#
+# </details>
 #
 # ## Exercises
 
@@ -652,6 +686,47 @@ pk.check("13.5", sigma_total)
 # count uses $1/30^2 = 0.001111$. That leaves $(80/\sigma)^2 = 0.004877$, so $\sigma$ is about
 # 1,146.
 
+# %% [markdown] tags=["question"]
+# ### Question 13.A (pen and paper, 6 marks)
+#
+# A count has sensitivity 1. We add an integer drawn uniformly from $1, \dots, m$, where $m \ge 2$.
+#
+# 1. For the true counts 0 and 1, find the excess $P - e^\varepsilon Q$ of every output. Deduce the
+#    least $\delta$ for each $\varepsilon \ge 0$. (4 marks)
+# 2. With $m = 1{,}000$ the release is $(0, 0.001)$-DP. Say what can go wrong, and why Gaussian
+#    noise with the same $\delta$ does not have this fault. (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. $P$ is $1/m$ on $1, \dots, m$, and $Q$ is $1/m$ on $2, \dots, m + 1$ (1 mark). The output 1 has
+#    excess $1/m$ (1 mark). The outputs $2, \dots, m$ have $(1 - e^\varepsilon)/m \le 0$, and
+#    $m + 1$ has $-e^\varepsilon/m$ (1 mark). The worst set is $\{1\}$, and the other order is its
+#    mirror image, so $\delta = 1/m$ for every $\varepsilon$ (1 mark).
+# 2. One time in 1,000, the output is impossible on the other table, and so reveals the count with
+#    certainty (1 mark). Gaussian densities are positive everywhere, so the loss is always finite (1
+#    mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 13.B (pen and paper, 6 marks)
+#
+# One person can add 1 to each of 9 counts. The counts are released 4 times, and each gets fresh
+# Gaussian noise with $\sigma = 3$ every time. Use $\Phi(-1) = 0.1587$ and $\Phi(-2) = 0.0228$.
+#
+# 1. Find $\mu$ for all the releases together. (2 marks)
+# 2. Find the probability that the privacy loss is above 2, and the least $\delta$ at
+#    $\varepsilon = 2$. (3 marks)
+# 3. What is the best attacker's TPR at an FPR of 2.28%? (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. One release has L2 sensitivity $\sqrt 9 = 3$, so its $\mu$ is 1 (1 mark). Squares add, so
+#    together $\mu = \sqrt 4 = 2$ (1 mark).
+# 2. The loss is normal with mean $\mu^2/2 = 2$, so the probability is $1/2$ (1 mark). Here
+#    $a = 1 - 1 = 0$, so $\delta = \Phi(0) - e^2\,\Phi(-2)$ (1 mark). That is about 0.33 (1 mark).
+# 3. It is $\Phi(-2 + \mu) = 1/2$ (1 mark).
+
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
@@ -667,10 +742,44 @@ pk.check("13.5", sigma_total)
 # %% [markdown]
 # ## Going further
 #
+# This part uses the cells of the main path, so run those first.
+
+# %% [markdown] tags=["theorem"]
 # ### No test beats a threshold
 #
-# Let $K$ be the ratio $P/Q$ at the threshold $t\sigma$. Then $P - KQ$ is positive above the
-# threshold, and negative below it, as in step 1.
+# > **Theorem (the Gaussian ROC curve).** Let the output be normal with standard deviation $\sigma$,
+# > and with centre $\mu\sigma > 0$ on $D$ and 0 on $D'$. Of all tests with a given FPR, the best
+# > says "$D$" when the output is above a threshold. Its TPR is
+# > $\Phi(\Phi^{-1}(\mathrm{FPR}) + \mu)$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** Repeat the proof of the exact $\delta$, with another constant in place of
+# $e^\varepsilon$.
+#
+# **Proof.** Take the threshold $t\sigma$ that has the given FPR, and let $K$ be the ratio $P/Q$ of
+# the two densities there. This ratio rises with the output $y$. So the **gain** $G = P - KQ$ is
+# negative below the threshold, and positive above it. Let $1_S$ be the chance that any other test
+# says "$D$" at $y$. It lies from 0 to 1, so
+#
+# $$
+# \begin{aligned}
+# 1_S\,G &\le 0 && (1)\ \text{below the threshold} \\
+# 1_S\,G &\le G && (2)\ \text{above the threshold}
+# \end{aligned}
+# $$
+#
+# Integrate each over its range, and add them. The left becomes
+# $\mathrm{TPR} - K \cdot \mathrm{FPR}$ for the other test, and the right becomes the same for the
+# threshold test. The two FPRs are equal, so the other test's TPR is no higher. For the threshold
+# test,
+#
+# $$
+# \begin{aligned}
+# \mathrm{TPR} &= \textstyle\int_{t\sigma}^\infty P = \Phi(\mu - t) && (3)\ \text{a normal tail}
+# \end{aligned}
+# $$
+#
+# Its FPR is the same with $\mu = 0$, so $-t = \Phi^{-1}(\mathrm{FPR})$. Put this into line (3). ∎
 
 # %%
 from pckv_lib.theory.symbols import delta, epsilon  # again: your answers may have used these names
@@ -678,57 +787,183 @@ from pckv_lib.theory.symbols import delta, epsilon  # again: your answers may ha
 sigma, mu = sp.symbols("sigma mu", positive=True)
 K = exp(L.subs(y, t * sigma))
 gain = (exp(L) - K) * Q  # this is P − K·Q
-pk.prove(in_S * gain <= 0, given=y <= t * sigma)
-
-# %%
-pk.prove(in_S * gain <= gain, given=[y >= t * sigma, in_S <= 1])
+under = pk.prove(in_S * gain <= 0, given=[y <= t * sigma, line_1], name=1)
+over = pk.prove(in_S * gain <= gain, given=[y >= t * sigma, in_S <= 1, line_1], name=2)
+tail = pk.Chain(Integral(P, (y, t * sigma, oo)), given=line_1)
+tail = tail.eq(Phi(mu - t), "a normal tail", name=3)
+display(under, over, tail)
 
 # %% [markdown]
-# Integrate each over its range, and add them. The left becomes $\text{TPR} - K \cdot \text{FPR}$
-# for any test, and the right becomes the same for the threshold test. So a test whose FPR is no
-# higher cannot have a higher TPR. We assumed only that $1_S$ is between 0 and 1, so this also
-# covers tests that toss coins. Statisticians call this the Neyman–Pearson lemma.
+# Statisticians call this argument the Neyman–Pearson lemma.
+
+# %% [markdown] tags=["theorem"]
+# ### The proof for d coordinates
 #
+# > **Theorem (Gaussian mechanism).** Let $f$ map tables to $d$ numbers, with
+# > $\|f(D) - f(D')\|_2 \le \Delta f$ for all neighbours. Add independent normal noise with standard
+# > deviation $\sigma$ to each coordinate. Then the release is $(\varepsilon, \delta)$-DP with the
+# > exact $\delta$ of one number at $\mu = \Delta f/\sigma$, and no test beats the ROC curve of that
+# > $\mu$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** The loss depends only on the output's position along the shift, which is one number.
+#
+# **Proof.** Put the answer on $D'$ at 0, and that on $D$ at $\Delta = (\Delta_1, \dots, \Delta_d)$,
+# which is not 0. The noise is independent, so the densities multiply and the coordinates' losses
+# add. By the lemma on the privacy loss,
+#
+# $$
+# \begin{aligned}
+# L &= \textstyle\sum_i (\Delta_i y_i - \Delta_i^2/2)/\sigma^2 && (1)\ \text{the losses add} \\
+# &= \big(\textstyle\sum_i \Delta_i y_i - \|\Delta\|_2^2/2\big)/\sigma^2 && (2)\ \text{two sums}
+# \end{aligned}
+# $$
+#
+# Let $u = \sum_i \Delta_i y_i/\|\Delta\|_2$ and $\mu_0 = \|\Delta\|_2/\sigma$. Then
+# $L = \mu_0 u/\sigma - \mu_0^2/2$. We **cite** one fact: a sum of independent normal variables is
+# normal, and their means and variances add. So $u$ is normal with standard deviation $\sigma$. Its
+# centre is 0 on $D'$, and $\mu_0\sigma$ on $D$.
+#
+# The worst set and the best tests hold the outputs whose loss is above some level. So they are
+# thresholds on $u$, with the same probabilities as for one number. Finally $\mu_0 \le \mu$, and
+# both $\delta$ and the ROC curve rise with $\mu$. ∎
+
+# %% [markdown]
+# Code needs a number for $d$, so we compare the sum of the losses with the code at $d = 2$. The
+# chain is for every $d$.
+
+# %%
+Y, Delta = sp.IndexedBase("y", real=True), sp.IndexedBase("Delta", real=True)
+coordinates = (i, 1, d)
+each = log(written.subs({y: Y[i], x: Delta[i]}) / written.subs({y: Y[i], x: 0}))
+
+shifted = pk.law(gaussian, np.array([Delta[1], Delta[2]]), sigma).density(Y[1], Y[2])
+centred = pk.law(gaussian, np.array([0, 0]), sigma).density(Y[1], Y[2])
+agrees = pk.match(log(shifted / centred), Sum(each, (i, 1, 2)), "gaussian, the loss for d = 2")
+
+# %%
+term = Delta[i] * Y[i] / sigma**2 - Delta[i] ** 2 / (2 * sigma**2)
+each_term = rules.sum_pointwise(Eq(each, term), coordinates)
+along, squares = Sum(Delta[i] * Y[i], coordinates), Sum(Delta[i] ** 2, coordinates)
+total_loss = (
+    pk.Chain(Sum(each, coordinates), given=agrees)
+    .eq(Sum(term, coordinates), "the losses add", using=each_term, name=1)
+    .eq(along / sigma**2 - squares / (2 * sigma**2), "two sums", name=2)
+)
+total_loss
+
+# %% [markdown] tags=["theorem"]
 # ### From ρ to ε
 #
-# The least $\delta$ is at most $\Pr[L > \varepsilon]$. For any $\lambda > 0$, Markov's inequality,
-# which we cite, bounds that probability by the mean of $e^{\lambda(L - \varepsilon)}$. We compute
-# this mean.
+# > **Theorem (from ρ to ε).** Gaussian noise with $\rho = \mu^2/2$ is $(\varepsilon, \delta)$-DP
+# > for every $0 < \delta < 1$, with $\varepsilon = \rho + 2\sqrt{\rho\ln(1/\delta)}$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** The excess is at most the whole tail of the loss. Bound that tail by an exponential.
+#
+# **Proof.** Only outputs with a loss $L > \varepsilon$ have a positive excess, which is below their
+# probability. So the least $\delta$ is at most $\Pr[L > \varepsilon]$ on $D$. For any
+# $\lambda > 0$, the number $e^{\lambda(L - \varepsilon)}$ is above 1 on that event, and is never
+# negative. So its mean is at least that probability.
+#
+# The loss is normal, with mean $\rho$ and variance $2\rho$. Completing the square in the normal
+# integral gives $\mathrm{E}[e^{\lambda L}] = e^{\lambda\rho + \lambda^2\rho}$. We choose
+# $\lambda = (\varepsilon - \rho)/(2\rho)$, which is positive.
+#
+# $$
+# \begin{aligned}
+# \mathrm{E}[e^{\lambda(L - \varepsilon)}] &= e^{\lambda(\lambda + 1)\rho - \lambda\varepsilon}
+# && (1)\ \text{complete the square} \\
+# &= e^{-(\varepsilon - \rho)^2/(4\rho)} && (2)\ \text{the choice of λ} \\
+# &= \delta && (3)\ \text{the choice of ε}
+# \end{aligned}
+# $$
+#
+# So the least $\delta$ is no larger than the one that we claimed. ∎
 
 # %%
 lam, rho = sp.symbols("lambda rho", positive=True)
 markov = exp(lam * (lam + 1) * rho - lam * epsilon)
-pk.Chain(Integral(exp(lam * (L - epsilon)) * P, line), given=Eq(rho, mu**2 / 2)).eq(
-    markov, "complete the square"
-)
-
-# %% [markdown]
-# For $\varepsilon > \rho$, the best choice is $\lambda = (\varepsilon - \rho)/(2\rho)$. With the
-# short formula for $\varepsilon$, the bound is then exactly $\delta$.
+moment = pk.Chain(Integral(exp(lam * (L - epsilon)) * P, line), given=[Eq(rho, mu**2 / 2), line_1])
+moment = moment.eq(markov, "complete the square", name=1)
+moment
 
 # %%
-short = rho + 2 * sp.sqrt(rho * log(1 / delta))
-(
-    pk.Chain(markov.subs(lam, (epsilon - rho) / (2 * rho)), given=[delta < 1, Eq(epsilon, short)])
-    .eq(exp(-((epsilon - rho) ** 2) / (4 * rho)), "collect the terms")
-    .eq(delta, "the short formula")
+short = Eq(epsilon, rho + 2 * sp.sqrt(rho * log(1 / delta)))
+converted = (
+    pk.Chain(markov.subs(lam, (epsilon - rho) / (2 * rho)), given=[delta < 1, short, line_1])
+    .eq(exp(-((epsilon - rho) ** 2) / (4 * rho)), "the choice of λ", name=2)
+    .eq(delta, "the choice of ε", name=3)
 )
+converted
 
 # %% [markdown]
 # zCDP is *defined* by such a bound on the mean of $e^{\lambda L}$. So the short formula also holds
 # for other noise that meets the bound, such as that of the Census.
+
+# %% [markdown]
+# ### A real use: the 2020 US Census
 #
+# The Census counts each person in many tables, at six levels from the nation down to the block. It
+# added a whole-number form of Gaussian noise, and kept its budget in zCDP. Its published settings
+# for the data on persons, which is used to draw voting districts, give $\rho = (542/339)^2$ and
+# $\delta = 10^{-10}$. The tables for blocks get 165/4099 of that $\rho$.
+
+# %% [markdown]
+# We treat the noise as ordinary Gaussian noise, so our $\mu$ and TPR are approximations. Sharper
+# formulas than our short one give a somewhat smaller $\varepsilon$, so some published values are
+# below ours.
+
+# %%
+for tables, share in [("all tables", 1), ("block tables", 165 / 4099)]:
+    rho = share * (542 / 339) ** 2
+    print(f"{tables}: ρ = {rho:.2f}, ε = {zcdp_epsilon(rho, 1e-10):.1f} by the short formula,")
+    best = norm.cdf(norm.ppf(0.01) + np.sqrt(2 * rho))
+    print(f"    μ = {np.sqrt(2 * rho):.2f}, best TPR {best:.0%} at an FPR of 1%")
+
+# %% [markdown]
+# With $\varepsilon = 17.9$, the line $\text{TPR} \le e^\varepsilon\,\text{FPR} + \delta$ says
+# nothing at an FPR of 1%, because $e^{17.9}$ is about 60 million. The ROC curve says more. An
+# attacker who knows every other record, and must decide between two versions of yours, has a TPR of
+# at most about 47%. That is a real limit, but not a strong one.
+#
+# Now let the two versions differ only in your block, inside one area of the next level. Only the
+# tables for blocks then change, and the limit is about 3%.
+#
+# Some numbers, such as each state's population, were published with no noise. The promise does not
+# cover them.
+
+# %% [markdown] tags=["theorem"]
 # ### Any norm, with δ = 0
 #
-# Take any norm, measure $\Delta f$ in it, and draw noise $y$ with density proportional to
-# $\exp(-\varepsilon\|y\|/\Delta f)$. This is the **K-norm mechanism** of Hardt and Talwar. Let an
-# output be at distance $r$ from $f(D)$, and $r'$ from $f(D')$. Every norm obeys the triangle
-# inequality, so $r' \le r + \Delta f$. Lesson 2's proof needs nothing more.
+# > **Theorem (K-norm mechanism, by Hardt and Talwar).** Take any norm, and let
+# > $\|f(D) - f(D')\| \le \Delta f$ for all neighbours. Adding noise $y$ with density proportional
+# > to $\exp(-\varepsilon\|y\|/\Delta f)$ is $\varepsilon$-DP.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** The Laplace proof needs only the triangle inequality, which every norm obeys.
+#
+# **Proof.** Let an output be at distance $r$ from $f(D)$, and $r'$ from $f(D')$. By the triangle
+# inequality, $r' \le r + \Delta f$. Its densities $P$ and $Q$ on the two tables have the same
+# constant.
+#
+# $$
+# \begin{aligned}
+# P/Q &= e^{\varepsilon(r' - r)/\Delta f} && (1)\ \text{the constants cancel} \\
+# &\le e^\varepsilon && (2)\ \text{triangle inequality}
+# \end{aligned}
+# $$
+#
+# Integrating $P \le e^\varepsilon Q$ over any set of outputs gives the definition. ∎
 
 # %%
 r, r_other = sp.symbols("r r'", nonnegative=True)
 ratio = exp(-epsilon * r / Delta_f) / exp(-epsilon * r_other / Delta_f)
-pk.Chain(ratio, given=r_other <= r + Delta_f).le(exp(epsilon), "triangle inequality")
+(
+    pk.Chain(ratio, given=r_other <= r + Delta_f)
+    .eq(exp(epsilon * (r_other - r) / Delta_f), "the constants cancel", name=1)
+    .le(exp(epsilon), "triangle inequality", name=2)
+)
 
 # %% [markdown]
 # How large is this noise for L2? A sphere of radius $r$ has an area proportional to $r^{d-1}$. So
@@ -749,4 +984,4 @@ pk.Chain(ratio, given=r_other <= r + Delta_f).le(exp(epsilon), "triangle inequal
 #   [production code](https://github.com/uscensusbureau/DAS_2020_Redistricting_Production_Code), in
 #   `person_default.ini`, `person_US.ini` and `prod_default.ini`.
 #
-# The other elective is [12. Hashing](12_hashing.ipynb).
+# Another elective is [12. Hashing](12_hashing.ipynb).

@@ -105,7 +105,7 @@ def measured_roc(ax: Axes, /, false: ArrayLike, true: ArrayLike, mu: float) -> N
 
 
 @explorer()
-def two_noises(ax: Axes, /) -> Draw:
+def two_noises(ax: Axes, /, d: int = 2) -> Draw:
     """The standard deviation of Laplace and of Gaussian noise on each count, against the number of
     counts, on logarithmic scales.
     """
@@ -118,7 +118,7 @@ def two_noises(ax: Axes, /) -> Draw:
     def draw(
         epsilon: float = controls.epsilon(low=0.25, high=5.0),
         delta: float = controls.slider("δ", _DELTAS, 1e-5),
-        d: int = controls.slider("counts d", sizes, 2),
+        d: int = controls.slider("counts d", sizes, d),
         changed: str = controls.choice("a person changes", ["every count", "one count"]),
     ) -> str:
         ends = np.array([1, d])

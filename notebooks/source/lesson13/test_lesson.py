@@ -8,7 +8,7 @@ from tests.lessons.running import run
 
 
 def test_the_theorem_assumes_only_that_a_set_is_a_set_and_gives_the_library_s_delta():
-    names = run(13, until="zcdp_epsilon(rho")
+    names = run(13, until="total_loss =")
     steps = [names[name] for name in ("loss", "lower_part", "upper_part", "rises", "total_loss")]
     assert all(step.proved for step in steps)
     assert [len(step.given) for step in steps] == [0, 0, 1, 0, 0]
@@ -19,9 +19,16 @@ def test_the_theorem_assumes_only_that_a_set_is_a_set_and_gives_the_library_s_de
     assert names["zcdp_epsilon"](0.5, 1e-5) == pytest.approx(5.298526, abs=5e-7)
 
 
+def test_the_textbook_sigma_keeps_its_promise_up_to_a_budget_of_8():
+    count = run(13, until="def textbook_count")["textbook_count"]
+    verdicts = [pk.verify(count, [0, 1], epsilon=budget, delta=1e-5) for budget in (1, 8, 9, 10)]
+    assert [verdict.private for verdict in verdicts] == [True, True, False, False]
+    assert verdicts[-1].least_delta == pytest.approx(2.3e-5, abs=5e-7)
+
+
 @pytest.mark.parametrize(
     "edit", [("0, sigma,", "0, sigma / 2,"), ("value +", "2 * value +"), (".normal", ".laplace")]
 )
 def test_other_noise_breaks_the_loss(edit):
-    with pytest.raises(pk.ProofError, match="^False"):
-        run(13, until="loss =", edit=edit)
+    with pytest.raises(pk.ProofError, match=r"\(1\), gaussian on the answer"):
+        run(13, until="line_1 =", edit=edit)
