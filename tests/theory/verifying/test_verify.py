@@ -345,5 +345,5 @@ def test_the_verdict_says_what_it_covered_and_shows_text_as_text():
 
 def test_long_work_shows_progress(monkeypatch, capsys):
     monkeypatch.setattr("pckv_lib.theory.engine.tracing.progress.LONG", 1000)
-    assert pk.verify(lambda x, e, rng: rng.integers(700), BITS).private
+    assert pk.verify(lambda x, e, rng: rng.integers(2000), BITS).private
     assert "Tracing" in capsys.readouterr().err

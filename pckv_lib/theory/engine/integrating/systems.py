@@ -6,7 +6,7 @@ time, and exactly. Whatever symbols the offsets hold become the parameters of `c
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -19,6 +19,8 @@ from pckv_lib.theory.engine.tracing.assumptions import Setting, simplest
 from pckv_lib.theory.symbols import epsilon
 
 MAX_TERMS = 20_000  # in one integral, at any stage
+MAX_DRAWS = 64  # in one integral
+MAX_CONDITIONS = 32  # that bear on one which they might settle
 Form = tuple[sp.Expr, tuple[tuple[int, sp.Expr], ...]]  # an offset, and each draw's coefficient
 Parameters = tuple[sp.Expr, ...]
 
@@ -86,10 +88,15 @@ class Integrator:
 
     def _quotient(self, top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
         found = self.setting.fixed(top / bottom)
-        return found if found.is_Rational else sp.cancel(found)
+        return found if found.is_Rational else simplest(found)
 
     def _in_parameters(self, offset: sp.Expr, unit: sp.Expr) -> dict[sp.Expr, Any]:
-        parts = sp.expand(self.setting.fixed(offset / unit)).as_coefficients_dict()
+        whole = self.setting.fixed(offset / unit)
+        if any(x.base.is_Add and x.exp.is_negative for x in whole.atoms(sp.Pow)):
+            whole = simplest(whole)  # a fraction is best kept in one piece
+        parts = (
+            whole if sp.fraction(whole)[1].has(sp.Add) else sp.expand(whole)
+        ).as_coefficients_dict()
         found = {x: QQ(c.p, c.q) for x, c in parts.items() if c}
         if (at := self.setting.at) and sp.S.One in found:  # as a multiple of ε, cells are cones
             found[epsilon] = found.pop(sp.S.One) / QQ(at.p, at.q)
@@ -107,6 +114,8 @@ class Integrator:
 
     def rational(self, system: System, units: Parameters = ()) -> Rational:
         """A uniform draw can be stretched to fit the others, which must have scales in step."""
+        if len(system.draws) > MAX_DRAWS:
+            self.setting.refuse(f"over {MAX_DRAWS} draws are added to or compared with each other")
         if any(family == "Normal" for family, *_ in system.draws):
             self.setting.refuse("noise from rng.normal is read only if it is simply added")
         scales = {i: sp.S.One for i, draw in enumerate(system.draws) if draw[0] != "Uniform"}
@@ -149,6 +158,8 @@ class Integrator:
 
     def _possible(self, system: System) -> bool:
         """False if the conditions were shown never to hold together."""
+        if len(system.conditions) > MAX_CONDITIONS:
+            self.setting.refuse("too many comparisons bear on each other: a loop may have no bound")
         return any(self._towers(system)[-1])
 
     def point(self, system: System, shares: Sequence[float]) -> list[float] | None:
@@ -166,21 +177,28 @@ class Integrator:
 
     def density(self, system: System, found: Rational, parameters: Parameters) -> Pieces:
         """In the parameters and the entries. It is yet to be divided by the scales and units."""
-        order, entries = _order(found), range(-len(found.entries), 0)
-        cell = self._cell(found, parameters, [*entries, *order])
+        found, draws = _in_running_sums(found)
+        variables = [*range(-len(found.entries), 0), *_order(found, draws)]
+        cell = self._cell(found, parameters, variables)
         if cell is None:
             return {}
         planes = tuple(
-            Linear(offset, {**terms, j: QQ(-1)}).listed(parameters, [*entries, *order])
-            for j, (offset, terms) in zip(entries, found.entries, strict=True)
+            Linear(offset, {**terms, j: QQ(-1)}).listed(parameters, variables)
+            for j, (offset, terms) in enumerate(found.entries, -len(found.entries))
         )
-        return self._solved(cell, planes, tuple(system.draws[i][0] for i in order), parameters)
+        factors = (
+            (family, draw.listed(parameters, variables))
+            for (family, *_), draw in zip(system.draws, draws, strict=True)
+        )
+        return self._solved(cell, planes, frozenset(factors), parameters)
 
-    def _solve(self, cell: Cell, planes: tuple, families: tuple, parameters: Parameters) -> Pieces:
-        space, size = self.space(parameters), len(parameters) + len(planes) + len(families)
+    def _solve(self, cell: Cell, planes: tuple, draws: frozenset, parameters: Parameters) -> Pieces:
+        space, size = self.space(parameters), len(parameters) + len(planes) + len(draws)
         pieces, left = {cell: sums.constant(1, size)}, list(planes)
-        for family in reversed(families):
-            pieces = space.multiplied(pieces, _density(family, size))
+        for _ in draws:
+            for family, form in draws:  # each density is brought in only when it is needed
+                if form[size - 1] and not any(form[size:]):
+                    pieces = space.multiplied(pieces, _density(family, form[:size]))
             size -= 1
             if plane := next((plane for plane in left if plane[-1]), None):  # it settles this draw
                 left.remove(plane)
@@ -248,24 +266,51 @@ class Integrator:
         return point[j] >= bound if row[last] > 0 else point[j] < bound
 
 
-@cache
-def _density(family: str, size: int) -> Pieces:
-    """Of the last variable. The range of a uniform or exponential draw is among the conditions."""
-    zeros, up = (0,) * size, (0,) * (size - 1) + (1,)
+@lru_cache(2**10)
+def _density(family: str, draw: tuple) -> Pieces:
+    """Of a draw, given as a form. A uniform or exponential draw's range is among the conditions."""
+    zeros, (common, *up) = (0,) * len(draw), _row([QQ.one, *draw])
     if family == "Laplace":
-        sides = (up, negated(up))
-        return {frozenset([side]): {((1, *negated(side)), zeros): QQ(1, 2)} for side in sides}
-    return {EVERYWHERE: {((1, *(zeros if family == "Uniform" else negated(up))), zeros): QQ(1)}}
+        sides = (tuple(up), negated(tuple(up)))
+        return {frozenset([reduced(x)]): {((common, *negated(x)), zeros): QQ(1, 2)} for x in sides}
+    exponent = (1, *zeros) if family == "Uniform" else (common, *negated(tuple(up)))
+    return {EVERYWHERE: {(exponent, zeros): QQ.one}}
 
 
-def _order(found: Rational) -> list[int]:
+def _in_running_sums(found: Rational) -> tuple[Rational, list[Linear]]:
+    """Draws that only ever appear as one total are added up one at a time, and not all at once.
+
+    So each one's variable becomes the total so far. Returns the system so, and each draw in them.
+    """
+    shared = [form.terms for form in found.conditions if len(form.terms) > 1]
+    shared += [form.terms for form in found.entries]
+    draws, latest = [], {}
+    for i in range(len(found.scales)):
+        column = [(n, terms[i]) for n, terms in enumerate(shared) if terms.get(i)]
+        size = column[0][1] if column else QQ.one
+        key = tuple((n, c / size) for n, c in column) or i
+        before, its_size = latest.get(key, (None, 0))
+        draws.append({i: QQ.one} if before is None else {i: QQ.one, before: -its_size / size})
+        latest[key] = i, size
+
+    def rewritten(form: Linear) -> Linear:
+        parts = ((j, c * b) for i, c in form.terms.items() for j, b in draws[i].items())
+        return Linear(form.offset, sums.collected(parts))  # type: ignore[arg-type]
+
+    if len(latest) < len(draws):
+        conditions, entries = (list(map(rewritten, forms)) for forms in found[:2])
+        found = Rational(conditions, entries, found.scales)
+    return found, [Linear({}, terms) for terms in draws]
+
+
+def _order(found: Rational, more: Sequence[Linear] = ()) -> list[int]:
     """The draws, ending with those that are tied to the fewest, which are integrated first.
 
     Ties go by the coefficients, so systems that differ only in numbering often come out alike.
     """
     near: dict[int, set[int]] = {i: set() for i in range(len(found.scales))}
     marks: dict[int, list[tuple]] = {i: [] for i in near}
-    for offset, terms in found.conditions + found.entries:
+    for offset, terms in (*found.conditions, *found.entries, *more):
         for i, c in terms.items():
             near[i].update(terms)
             marks[i].append((c, offset.get(epsilon, 0)))

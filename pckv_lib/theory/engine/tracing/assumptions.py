@@ -71,7 +71,6 @@ class Setting:
         self._read, self.always = cache(self._float), cache(unwatched(self._always))
         self.quotient, self.value = cache(self._quotient), cache(self._value)
         self.log, self.approximate = cache(self._log), cache(self._approximate)
-        self.fixed = cache(lambda expr: expr.xreplace({epsilon: self.at}) if self.at else expr)
         self.at = None if at is None else self.number(at)
         self.probe = self.at or sp.Rational(7, 10)  # the budget at which floats are tried
 
@@ -97,6 +96,11 @@ class Setting:
         self.rounding = max(self.rounding, FLOAT_ERROR * max(abs(x), 1 / abs(x), 1 / abs(1 - x)))
         self.largest = max(self.largest, abs(x))
         return sp.Rational(x)
+
+    def fixed(self, expr: sp.Expr) -> sp.Expr:
+        """With the one budget for ε, but not in e^ε, whose algebra is easier as it stands."""
+        kept = {x: x for x in expr.atoms(sp.exp)}
+        return expr.xreplace({**kept, epsilon: self.at}) if self.at else expr
 
     def _value(self, expr: sp.Expr, budget: sp.Expr) -> Any:
         """To 40 digits. A difference that is 0 to a thousand digits is taken as 0."""
@@ -133,7 +137,7 @@ class Setting:
             if found and not self.given:
                 return False
         if self.at is not None or expr.is_number:
-            return self._sign(self.fixed(expr)) >= strictly
+            return self._sign(expr.xreplace({epsilon: self.probe})) >= strictly
         if self._by_factors(expr, strictly):
             return True
         try:

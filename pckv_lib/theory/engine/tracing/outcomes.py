@@ -154,7 +154,8 @@ class Reader:
                 return _plain(self._written(item.offset))
             new, links = self._less_earlier(item, news, pivots)
             if not new.terms:
-                return Tied(self._links(links), self._written(new.offset))
+                shift, tied = self._written(new.offset), self._links(links)
+                return Tied(tied, shift) if tied else _plain(shift)
             pivots[next(reversed(new.terms))] = len(news)
             news.append((new, links))
             entries.append(item)

@@ -78,7 +78,16 @@ def confirmed(
         again, report if type(report) is int else mapped(report, lambda x: plain(x, draws))
     ):
         path.setting.refuse(DIFFERS, symbolic=True)
-    return again
+    return _typed(report, again)
+
+
+def _typed(report: Any, again: Any) -> Any:
+    """The float's entries, but for a stand-in's, which is a float however the replay rounded it."""
+    if isinstance(report, tuple):
+        return type(again)(map(_typed, report, again))
+    return (
+        report if type(report) is Real and (again or report.terms or report.offset != 0) else again
+    )
 
 
 def alike(one: Any, other: Any) -> bool:
@@ -94,7 +103,7 @@ def alike(one: Any, other: Any) -> bool:
 
 
 def in_numbers(record: Any, path: Path, budget: sp.Expr) -> Any:
-    """A path's chance, report and conditions at this budget, for `alike`."""
+    """A path's chance, length, report and conditions at this budget, for `alike`."""
     order = {item: n for n, item in enumerate(path.tape) if type(item) is Draw}
 
     def number(expr: sp.Expr) -> float:
@@ -108,4 +117,4 @@ def in_numbers(record: Any, path: Path, budget: sp.Expr) -> Any:
         return (number(item.offset), *terms) if terms else number(item.offset)
 
     chance = float(np.prod([number(factor) for factor in path.coins([])]))
-    return chance, mapped(record, leaf), mapped(path.conditions, leaf)
+    return chance, len(path.tape), mapped(record, leaf), mapped(path.conditions, leaf)

@@ -20,14 +20,14 @@ from pckv_lib.theory.engine.tracing.outcomes import Outcome, Reader, kinds, leav
 from pckv_lib.theory.engine.tracing.paths import Path, system
 from pckv_lib.theory.engine.tracing.progress import Progress
 from pckv_lib.theory.engine.tracing.standins import Real
-from pckv_lib.theory.engine.tracing.watch import Watch
+from pckv_lib.theory.engine.tracing.watch import CLOSE_LOOK, Watch
 from pckv_lib.theory.symbols import epsilon
 
 MAX_PATHS = 250_000
 LINES_IN_A_PATH = 500  # a longer path counts as several
 TRIAL = 300  # after this many paths the rest are forecast, and after ten times as many, closely
 KEPT_PATHS = 60  # over all calls, for the comparison with floats; but at least two of each call
-FLOAT_BUDGETS = (0.01, 1.3, 12.0, 100.0)  # at which that is made
+FLOAT_BUDGETS = (0.3, 12.0, 100.0)  # at which that is made
 NEGLIGIBLE = 1.2345e-7  # a chance that floats may get wrong, or lose
 # For each outcome and product of factors, how many paths lead to it under each set of conditions.
 Found = dict[Outcome, dict[tuple[int, ...], Counter[System | None]]]
@@ -198,6 +198,7 @@ class Tables:
         for budget in [float(setting.at)] if setting.at else FLOAT_BUDGETS:
             floats = Setting(at=budget, normal=setting.normal)
             walker = Walker(self._walker.function, floats, as_sent=True)
+            walker.watch.lines = CLOSE_LOOK  # which it has had
             for (x, _), first in zip(self._calls, self._first, strict=True):
                 try:
                     with np.errstate(all="ignore"):

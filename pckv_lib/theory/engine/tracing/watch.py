@@ -24,7 +24,9 @@ from pckv_lib.theory.engine.tracing.generator import BITS
 from pckv_lib.theory.engine.tracing.standins import Real
 
 MAX_LINES = 10**6  # in one call
-CLOSE_LOOK = 200  # state is compared after each of this many lines, and then after each call
+# State is compared after each of so many lines, and of so many calls. Then it is compared after
+# a call that reaches a new line, after one call in 16, and when an input is done.
+CLOSE_LOOK = 200
 KEPT = "it keeps state between calls"
 ABC_CACHE = "_abc_impl"  # where Python keeps the answers of isinstance
 _SOURCES = {"random", "secrets", "uuid", "time", "datetime", "os", "posix", "nt", "io", "_io"}
@@ -33,6 +35,7 @@ _ENTROPY = {random.SystemRandom.getrandbits.__code__, random.SystemRandom.random
 _RANDOM_MODULES = {"secrets", "uuid", "tempfile"}  # whoever calls them
 _OF_STAND_INS = re.compile(r"\bReals?\b|ufunc|dtype\('O'\)|in place")
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_LIBRARIES = {"numpy", "sympy", "mpmath", "scipy", "pandas"}  # wherever they were installed
 _CONSTANTS = (int, float, str, bytes, range, np.generic, np.ufunc, sp.Basic, Real, CodeType)
 
 
@@ -41,7 +44,8 @@ class Watch:
 
     def __init__(self, function: Callable[..., Any], setting: Setting) -> None:
         self.setting, setting.place = setting, self.place
-        self.lines = self._limit = 0
+        self.lines = self._limit = self._calls = 0
+        self._visited: set[tuple[int, int]] = set()  # lines, by their code's id
         self._importing = False  # loading a module on first use is not the code's own work
         self._stumble: BaseException | None = None  # an error that a stand-in caused
         self._own = {"pckv_lib", (getattr(function, "__module__", "") or "").partition(".")[0]}
@@ -56,7 +60,7 @@ class Watch:
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
         """function(*args). It may raise its own error, or a Refusal that names the line."""
         self._limit, before = self.lines + MAX_LINES, sys.gettrace()
-        self._stumble = None
+        self._stumble, visited = None, len(self._visited)
         sys.settrace(self._on_call)
         try:
             result = function(*args)
@@ -66,7 +70,9 @@ class Watch:
                 raise self.setting.refusal from None
         if self._stumble:
             raise self._stumble
-        self.compare()
+        self._calls += 1
+        if self._calls < CLOSE_LOOK or self._calls % 16 == 0 or len(self._visited) > visited:
+            self.compare()
         return result
 
     def place(self) -> str:
@@ -115,6 +121,7 @@ class Watch:
             self.compare(thoroughly=True)
         if event == "line":
             self.lines += 1
+            self._visited.add((id(frame.f_code), frame.f_lineno))
             self._move(frame, frame.f_lineno)
             if self.lines > self._limit:
                 self.setting.refuse(f"one call ran {MAX_LINES:,} lines: a loop may have no bound")
@@ -135,8 +142,11 @@ class Watch:
         name = namespace.get("__name__") or ""
         if name.startswith("pckv_lib.theory"):
             return False
-        installed = (namespace.get("__file__") or "").startswith(_INSTALLED)
-        return not installed or name.partition(".")[0] in self._own
+        package = name.partition(".")[0]
+        installed = package in _LIBRARIES or (namespace.get("__file__") or "").startswith(
+            _INSTALLED
+        )
+        return not installed or package in self._own
 
     def _note_names(self, frame: FrameType) -> None:
         """Note the globals that this code names, and the members of modules that it names."""
