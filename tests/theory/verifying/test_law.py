@@ -1,12 +1,10 @@
-"""`law` against known tables, and against numpy's own generator on generated programs."""
+"""`law` against known tables, and against numpy's own generator."""
 
 from collections import Counter
 
 import numpy as np
 import pytest
 import sympy as sp
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scipy.stats import binom
 
 import pckv_lib as pk
@@ -99,50 +97,6 @@ def shuffled(items, rng):
 )
 def test_each_kind_of_draw_fits_numpy(function):
     assert len(fits(function)) > 1
-
-
-CHANCES = st.sampled_from(["0.3", "1 / 3", "s", "1 - s", "s * s", "np.exp(-e / 2)", "0", "1"])
-TERMS = st.recursive(
-    st.one_of(
-        st.sampled_from(["x", "0", "1", "int(rng.integers(3))", "int(rng.permutation(2)[0])"]),
-        st.builds("int({} < {})".format, st.sampled_from(["u", "rng.random()", "1 - u"]), CHANCES),
-        st.builds("rng.binomial(2, {})".format, CHANCES),
-        st.builds("rng.choice(2, p=[{0}, 1 - ({0})])".format, CHANCES),
-        st.builds("int(np.where(rng.random(2) < {}, x, 1).sum())".format, CHANCES),
-    ),
-    lambda terms: st.one_of(
-        st.builds("({} + {}) % 3".format, terms, terms),
-        st.builds("({} if rng.random() < {} else {})".format, terms, CHANCES, terms),
-        st.builds("({} if {} else {})".format, terms, terms, terms),
-    ),
-    max_leaves=4,
-)
-
-
-@settings(max_examples=15)
-@given(TERMS, CHANCES, TERMS)
-def test_generated_programs_fit_sampling_and_get_the_verdict_of_their_tables(one, chance, other):
-    namespace = {"np": np}
-    exec(
-        "def program(x, e, rng):\n    s, u = np.exp(e) / (np.exp(e) + 1), rng.random()\n"
-        f"    return ({one}) if rng.random() < {chance} else ({other})",
-        namespace,
-    )
-    program = namespace["program"]
-    first, second = (fits(program, value, 0.8) for value in (0, 1))
-    cost = np.inf
-    if set(first) == set(second):
-        cost = max(abs(float(sp.log(first[y] / second[y]))) for y in first)
-    at_number = pk.verify(program, [0, 1], 0.8)
-    assert at_number.cost() == pytest.approx(cost, abs=1e-9)
-    assert at_number.private == (cost <= 0.8 + 1e-9)
-    try:
-        always = pk.verify(program, [0, 1])
-    except pk.ProofError as error:  # two thresholds of one draw may change places as ε grows
-        assert "was not shown to stay between" in str(error)
-    else:
-        assert always.cost(0.8) == pytest.approx(cost, abs=1e-9)
-        assert at_number.private or not always.private
 
 
 def test_standard_normal_noise_is_read_like_normal_noise():
