@@ -599,6 +599,8 @@ pk.check("0.4", budget, people)
 #   of a few bits do better than PCKV?
 # - [13. Gaussian noise](13_gaussian.ipynb), after lessons 2 and 5. What do we gain from a slightly
 #   weaker promise?
+# - [14. Choosing](14_choosing.ipynb), after lessons 2 and 5. How do we pick the best option, when
+#   the answer is not a number?
 #
 # The kit is for learning and simulation. To protect real people, use a library built for that, such
 # as OpenDP.
