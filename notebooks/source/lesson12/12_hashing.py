@@ -1,8 +1,8 @@
 # %% [markdown] tags=["slide"]
 # # 12. Hashing
 #
-# A shop has 1,000 products, and almost every customer rates at most 8. PCKV-UE sends over a
-# thousand symbols for each customer, and it uses at most one rating. Can a few bytes do better?
+# A shop has 1,000 products, and almost every customer rates at most 8. OUE sends 1,000 bits to name
+# one product. PCKV-UE sends more than that, and uses at most one rating. Can a few bytes do better?
 
 # %% [markdown]
 # **Time:** 75 minutes, without *Going further*. This is an elective. Its first half, on local
@@ -124,8 +124,9 @@ line_2
 # %% [markdown] tags=["slide"]
 # ## How many buckets?
 #
-# The estimator of lesson 4 needs only $p$ and $q$. Its **base variance** $V_0$ is its variance for
-# a value that nobody holds. With $n$ users, $nV_0 = q(1-q)/(p-q)^2$.
+# The estimator of lesson 4 needs only the two chances of support, $p$ and $q$. Its **base
+# variance** $V_0$ is its variance for a value that nobody holds. With $n$ users,
+# $nV_0 = q(1-q)/(p-q)^2$.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** With more buckets, fewer values share a bucket. At $\varepsilon = 1$, which $g$ has
@@ -197,8 +198,8 @@ print("one report (seed, bucket):", oracle.report(7, rng=12))
 # bucket is **hit** if one of the user's items is in it, and **empty** if not.
 #
 # The user reports one of the $t$ buckets, and favours those that are hit. To keep the budget, we
-# hold every probability between two lines, $1/\Omega$ and $e^\varepsilon/\Omega$. We choose the
-# constant $\Omega$ below.
+# hold every probability between two lines, $1/\Omega$ and $e^\varepsilon/\Omega$. The constant
+# $\Omega$ will make the probabilities add up to 1.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** Here a user's 4 items hit 4 buckets. Under another hash, two of them *collide*: they
@@ -351,8 +352,9 @@ private
 # A report of Collision **supports** every item that its hash sends to the reported bucket.
 #
 # > **Theorem (Collision's estimate).** Let $n$ users hold at most $\ell$ pairs each, and let each
-# > draw a truly random hash into $t > \ell$ buckets. Put $p = e^\varepsilon/\Omega$ and $q = 1/t$.
-# > For a key with frequency $f$, let $C$ count the support of its two items together.
+# > draw a truly random hash into $t > \ell$ buckets. Put
+# > $p = e^\varepsilon/(\ell e^\varepsilon + t - \ell)$ and $q = 1/t$. For a key with frequency $f$,
+# > let $C$ count the support of its two items together.
 # >
 # > Then $\hat f = (C/n - 2q)/(p - q)$ is unbiased. Its base variance $V_0$, which is its variance
 # > at $f = 0$, satisfies $nV_0 = 2q(1 - q)/(p - q)^2$.
@@ -404,8 +406,8 @@ for length in (1, 2, 4, 8):
 # of false support stays the same.
 
 # %% [markdown] tags=["fragment"]
-# For every $\varepsilon$ and $\ell$, PCKV-UE has at least $\ell$ times Collision's base variance.
-# *Going further* proves this.
+# For every $\varepsilon$ and $\ell$, optimized PCKV-UE has at least $\ell$ times Collision's base
+# variance. *Going further* proves this.
 
 # %% [markdown] tags=["slide"]
 # ## Theory against simulation
@@ -476,7 +478,7 @@ def bucket_only(value, epsilon, rng):
 pk.verify(bucket_only, range(3))
 
 # %% [markdown] tags=["slide"]
-# A bucket sent with no GRR passes that test, with a cost of 0. But we verified the wrong report.
+# With no GRR, the bucket alone has a cost of 0. But we verified the wrong report.
 # The collector also receives $H$, or it could estimate nothing. Fix the hash, and verify again.
 
 # %% tags=["fragment"]

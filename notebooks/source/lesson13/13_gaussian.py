@@ -42,11 +42,11 @@ line = (y, -oo, oo)
 # > $\Pr[M(D) \in S] \le e^\varepsilon \Pr[M(D') \in S] + \delta$.
 
 # %% [markdown] tags=["slide"]
-# You met $\delta$ in lesson 5. Here are two mechanisms for one secret bit. Each row holds the
-# probabilities of the outputs, for one value of the secret. `coin` tells the truth 3 times in 4.
-# `leak` usually says nothing, but one time in 20 it publishes the secret.
+# You met $\delta$ in lesson 5. Here are two mechanisms for one secret bit. `coin` tells the truth 3
+# times in 4. `leak` usually says nothing, but one time in 20 it publishes the secret.
 
 # %% tags=["fragment"]
+# Each row holds the probabilities of the outputs, for one value of the secret.
 coin = [[0.75, 0.25], [0.25, 0.75]]  # outputs: no, yes
 leak = [[0.05, 0.95, 0], [0, 0.95, 0.05]]  # outputs: no, nothing, yes
 
@@ -59,7 +59,7 @@ for budget in (0.5, 1, 2, 10):
 # $e \times 0.25 = 0.680$. It has 0.75, so the **excess** is 0.070. The least $\delta$ adds up the
 # excesses of all outputs.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["fragment"]
 # At $\varepsilon = 1$, `leak` has a smaller $\delta$ than `coin`. Yet it exposes one person in 20
 # completely, and `coin` exposes nobody. **One pair $(\varepsilon, \delta)$ permits a total failure
 # with probability $\delta$.** So we keep $\delta$ far below $1/n$ for $n$ people. The whole curve
@@ -160,8 +160,10 @@ display(mean, variance)
 
 # %% [markdown] tags=["fragment"]
 # Outputs whose loss is above $\varepsilon$ have $P > e^\varepsilon Q$. A part $e^\varepsilon Q$ of
-# their probability is allowed, and the explorer shows it in grey. The rest, in orange, is the
-# excess $\delta$.
+# their probability is allowed. The rest is the excess, $\delta$.
+
+# %% [markdown]
+# The explorer shows the allowed part in grey, and the excess in orange.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** At $\mu = 1$ and $\varepsilon = 1$, $\delta$ is 0.127. At $\varepsilon = 4$, will it
@@ -340,9 +342,9 @@ pk.Gaussian(epsilon=1, delta=1e-5, sensitivity=1)
 # $\text{TPR} \le e^\varepsilon\,\text{FPR} + \delta$.
 
 # %% [markdown] tags=["slide"]
-# So $(\varepsilon, \delta)$ is a straight line that no attacker can cross, with slope
-# $e^\varepsilon$ and starting height $\delta$. The answer "$D'$" gives a second line in the same
-# way: $1 - \text{FPR} \le e^\varepsilon (1 - \text{TPR}) + \delta$.
+# The bound $\text{TPR} \le e^\varepsilon\,\text{FPR} + \delta$ is a straight line that no attacker
+# can cross, with slope $e^\varepsilon$ and starting height $\delta$. The answer "$D'$" gives a
+# second line in the same way: $1 - \text{FPR} \le e^\varepsilon (1 - \text{TPR}) + \delta$.
 
 # %% [markdown] tags=["fragment"]
 # Against Gaussian noise, the best test says "$D$" when $y$ is above some threshold $t\sigma$, as
@@ -408,7 +410,7 @@ print(f"δ at ε = 1: measured {max(tpr - np.e * fpr):.3f}, formula {least_delta
 # sensitivity**: the largest L2 norm of a shift between neighbours. Then the exact $\delta$ and the
 # ROC curve hold with $\mu = \Delta f/\sigma$.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["fragment"]
 # One person can add 1 to each of $d$ counts. At $\varepsilon = 1$ and $\delta = 10^{-5}$, the
 # standard deviation is $1.41\,d$ for Laplace noise, and $3.73\sqrt d$ for Gaussian noise. So
 # Gaussian noise is smaller from $d = 7$.
@@ -442,9 +444,9 @@ figures.two_noises(d=100)
 #
 # | norm | density of the noise $y$, up to a constant | promise | variance of each count |
 # |---|---|---|---|
-# | L1 | $\exp(-\varepsilon \Vert y\Vert_1/\Delta f)$: Laplace | $\varepsilon$ | $2d^2$ |
-# | L2 | $\exp(-\varepsilon \Vert y\Vert_2/\Delta f)$ | $\varepsilon$ | $d(d + 1)$ |
-# | L2 | $\exp(-\Vert y\Vert_2^2/(2\sigma^2))$: Gaussian | $(\varepsilon, \delta)$ | $13.9\,d$ |
+# | L1 | $e^{-\varepsilon \Vert y\Vert_1/\Delta f}$: Laplace | $\varepsilon$ | $2d^2$ |
+# | L2 | $e^{-\varepsilon \Vert y\Vert_2/\Delta f}$ | $\varepsilon$ | $d(d + 1)$ |
+# | L2 | $e^{-\Vert y\Vert_2^2/(2\sigma^2)}$: Gaussian | $(\varepsilon, \delta)$ | $13.9\,d$ |
 
 # %% [markdown]
 # The second row works for *any* norm, with $\delta = 0$; *Going further* proves it. But its
