@@ -112,7 +112,8 @@ from_code.subs(Delta_f, b * epsilon)
 # %% [markdown] tags=["proof", "slide", "class"]
 # **Proof.** Fix any two neighbours $D$ and $D'$. The density depends only on the distance from its
 # centre, so we may measure everything from $f(D)$. Then $f(D) = 0$, and
-# $f(D') = (\Delta_1, \dots, \Delta_d)$ is the **shift** that one person causes.
+# $f(D') = (\Delta_1, \dots, \Delta_d)$ is the **shift** that one person causes. So the theorem's
+# premise says that $\sum_i |\Delta_i| \le \Delta f$.
 #
 # The $d$ draws of noise are independent, so the density of an output $y = (y_1, \dots, y_d)$ is a
 # product. Call it $P$ on $D$, and $Q$ on $D'$:
@@ -280,8 +281,10 @@ reached = (
 reached
 
 # %% [markdown]
-# This region is the flat part of the first picture. For the worst neighbours, the loss there is
-# $\Delta f/b$. So any scale below $\Delta f/\varepsilon$ spends more than $\varepsilon$.
+# This region is the flat part on the left of the first picture. Take it as the set $S$, and take
+# the worst neighbours, whose shift has $\sum_i |\Delta_i| = \Delta f$. Then $S$ is exactly
+# $e^{\Delta f/b}$ times as likely on $D$ as on $D'$. So any scale below $\Delta f/\varepsilon$
+# spends more than $\varepsilon$.
 
 # %% [markdown]
 # ## Check it against a simulation
@@ -387,7 +390,8 @@ for answer in [(40, 25), (40, 25), (39, 25), (39, 25)]:
 # %% [markdown] tags=["slide"]
 # When two counts share one draw of noise, each looks properly noisy. But their difference is exact,
 # and shows which table was used. The density is no longer a product, so line (1) of the proof is
-# false. `pk.verify` finds the same leak.
+# false. `pk.verify` finds the same leak. The report that it names is any pair whose second number
+# is 15 less than its first.
 
 # %% tags=["fragment"]
 pk.verify(shared_noise, [(40, 25), (39, 25)])
@@ -403,7 +407,8 @@ for household in (1, 2, 5):
     print(f"a count at ε = 0.5, a household of {household}: worst loss {loss:.1f}")
 
 # %% [markdown]
-# The loss is $k\varepsilon$. This is **group privacy**, and you will prove it in exercise 2.2.
+# The worst loss is $k\varepsilon$. This is **group privacy**, and you will prove it in exercise
+# 2.2.
 
 # %% [markdown]
 # ### 3. May the sensitivity use another norm?
@@ -634,7 +639,8 @@ pk.check("2.5", b_count, b_total)
 # 1. Write down the densities $P$ and $Q$ of the output, and find the privacy loss for $y \ge 1$.
 #    (3 marks)
 # 2. Show from the definition that this is not $\varepsilon'$-DP for any $\varepsilon'$. At
-#    $\varepsilon = 1$, how often does the output reveal $D$ with certainty? (3 marks)
+#    $\varepsilon = 1$, if the table is $D$, how often does the output reveal this with certainty?
+#    (3 marks)
 
 # %% [markdown] tags=["solution"]
 # **Mark scheme.**

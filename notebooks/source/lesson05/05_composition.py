@@ -228,9 +228,9 @@ pay_once = exp(Max(epsilon_1, epsilon_2)) * Q1 * Q2
 
 # %% [markdown]
 # Under **replace** neighbours, one worker can move from the South to the West. Then two counts
-# change, line (1) is false, and the cost is $2\varepsilon$. So name your neighbours before you use
-# parallel composition. Also, the parts must be disjoint in *people*, not only in rows. Someone with
-# jobs in two regions pays twice.
+# change, and line (1) is false. If each count has the budget $\varepsilon$, the cost is
+# $2\varepsilon$. So name your neighbours before you use parallel composition. Also, the parts must
+# be disjoint in *people*, not only in rows. Someone with jobs in two regions pays twice.
 
 # %% [markdown] tags=["theorem", "slide"]
 # ## Groups
@@ -304,8 +304,9 @@ except ValueError as error:
 # L = \ln \frac{\Pr[M(D) = y]}{\Pr[M(D') = y]}.
 # $$
 #
-# It measures the evidence that an observer gains. Each true answer adds $\varepsilon$, and each lie
-# subtracts $\varepsilon$. So $L$ can reach 10.
+# It measures the evidence that an observer gains. Each true answer multiplies the ratio by
+# $p/q = e^\varepsilon$, and so adds $\varepsilon$ to $L$. Each lie subtracts $\varepsilon$. So $L$
+# can reach $k\varepsilon = 10$.
 
 # %% [markdown] tags=["slide"]
 # Here are the losses of 10,000 simulated users, who each give 100 randomized responses at
@@ -319,10 +320,10 @@ print(f"mean loss {losses.mean():.1f}, standard deviation {losses.std():.1f}")
 figures.privacy_loss(losses, epsilon=0.1, k=asked, delta=1e-5)
 
 # %% [markdown] tags=["slide"]
-# After 100 answers at $\varepsilon = 0.1$, the loss is about 0.5, with a standard deviation of 1,
-# because most of its steps cancel. To reach 10, the user must tell the truth all 100 times, with a
-# coin that is almost fair. If we may ignore such rare events, we can claim a much smaller total,
-# which we call $\varepsilon'$.
+# After 100 answers at $\varepsilon = 0.1$, the loss has a mean of only 0.5 and a standard deviation
+# of 1, because most of its steps cancel. To reach 10, the user must tell the truth all 100 times,
+# with a coin that is almost fair. If we may ignore such rare events, we can claim a much smaller
+# total, which we call $\varepsilon'$.
 
 # %% [markdown]
 # ### Make a picture of your own
@@ -406,8 +407,9 @@ for method in ("basic", "advanced", "optimal"):
     print(f"{method:9}{pk.compose(0.1, 100, delta=1e-5, method=method):6.2f}")
 
 # %% [markdown] tags=["slide"]
-# **Predict.** At $\varepsilon = 0.1$, advanced composition is worse than basic for $k = 20$, and
-# better for $k = 50$. At $\varepsilon = 1$, how many releases does it need to be better?
+# **Predict.** At $\varepsilon = 0.1$ and $\delta = 10^{-5}$, advanced composition is worse than
+# basic for $k = 20$, and better for $k = 50$. At $\varepsilon = 1$, how many releases does it need
+# to be better?
 
 # %% tags=["fragment"]
 figures.three_bounds()
@@ -828,7 +830,8 @@ pk.Chain(one_list, given=coin).eq(a_j, name=4)
 # **Idea.** The logarithm of $\mathrm{E}[e^{\lambda X}]$ bends no more than a parabola does.
 #
 # **Proof.** Let $h(\lambda) = \ln(A + C)$, with $A = p\,e^{\lambda\varepsilon}$ and
-# $C = (1 - p)\,e^{-\lambda\varepsilon}$. Then $h(0) = 0$, and $h' = \varepsilon(A - C)/(A + C)$.
+# $C = (1 - p)\,e^{-\lambda\varepsilon}$. The mean that we want is $A + C = e^{h(\lambda)}$. We have
+# $h(0) = 0$, and $h' = \varepsilon(A - C)/(A + C)$.
 #
 # $$
 # \begin{aligned}
@@ -899,7 +902,9 @@ display(at_zero, bend, hoeffding)
 # $$
 
 # %% [markdown] tags=["proof", "slide"]
-# With equal budgets, $B = k\varepsilon^2$ and $\mu = k\varepsilon\tanh(\varepsilon/2)$. Finally,
+# In line (4), the lemma's bounds multiply to $\exp(\lambda\mu + \lambda^2 B/2)$, and
+# $\mu - \varepsilon' = -r$. With equal budgets, $B = k\varepsilon^2$ and
+# $\mu = k\varepsilon\tanh(\varepsilon/2)$. Finally,
 #
 # $$
 # \tanh\frac\varepsilon2 = \frac{e^\varepsilon - 1}{e^\varepsilon + 1}

@@ -60,18 +60,20 @@ data
 #
 # Each user will report on just one pair, and spend the whole budget on it. But a pair drawn from a
 # set of two stands for two pairs, and one from a set of eight stands for eight. The collector does
-# not know the sizes, so how should it scale its counts? PCKV makes the sets look equally long.
+# not know the sizes, so how should it scale its counts? PCKV makes the sets look equally long: it
+# *pads* a short set, by filling its empty places with *dummy* keys that mean nothing.
 
 # %% [markdown] tags=["definition", "fragment"]
 # > **Definition (padding-and-sampling, Algorithm 1).** A user holds a set $S$ of pairs
 # > $\langle k, v\rangle$, with $d$ possible keys and $v$ in $[-1, 1]$. Fix a public **padding
-# > length** $\ell$. Add $\ell$ dummy keys, making $d' = d + \ell$ keys. With probability
-# > $|S|/\max(|S|, \ell)$, take a uniformly random pair of $S$. Otherwise take a uniformly random
-# > dummy key, with $v = 0$. Round $v$ to the **sign** $+1$ with probability $(1 + v)/2$, and
-# > otherwise to $-1$.
+# > length** $\ell$. Add $\ell$ dummy keys to the $d$ real ones, making $d' = d + \ell$ keys. With
+# > probability $|S|/\max(|S|, \ell)$, take a uniformly random pair of $S$. Otherwise take a
+# > uniformly random dummy key, with $v = 0$. Round $v$ to the **sign** $+1$ with probability
+# > $(1 + v)/2$, and otherwise to $-1$.
 
 # %% [markdown] tags=["slide"]
-# This is the library's own code for Algorithm 1. The proofs read their probabilities from it.
+# Rounding keeps the value on average: the sign has mean $(1 + v)/2 - (1 - v)/2 = v$. Here is the
+# library's own code for Algorithm 1. The proofs read their probabilities from it.
 
 # %% tags=["library", "fragment"]
 from pckv_lib.mechanisms.sampling import to_sign, sample_pair  # noqa: F401  # isort: skip
@@ -105,9 +107,9 @@ pk.law(sample_pair, our_user, data.d, 3).of(lambda pair: pair[0])
 
 # %% [markdown] tags=["definition", "fragment"]
 # > **Definition (PCKV's perturbation).** The report **shows** the sampled key with probability $a$,
-# > and any given other key with probability $b < a$. The sampled key keeps its sign with
-# > probability $p > 1/2$. Any other key that is shown is **false**, and gets a **fair** sign: $+1$
-# > or $-1$ with equal probability.
+# > and any given other key with probability $b < a$. If it is shown, the sampled key keeps its sign
+# > with probability $p > 1/2$. Any other key that is shown is **false**, and gets a **fair** sign:
+# > $+1$ or $-1$ with equal probability.
 
 # %% [markdown]
 # Here $b$ is not a Laplace scale. There are two ways to send such a report.
@@ -340,8 +342,8 @@ figures.bias_and_variance()
 
 # %% [markdown] tags=["proof", "slide"]
 # **The variance.** A holder's coin has variance $r(1 - r)$, and any other has $b(1 - b)$. Their
-# difference is $(r - b)(1 - r - b)$. Dividing $C$ by $n(r - b)$ divides its variance by the square
-# of that.
+# difference is $(r - b)(1 - r - b)$, so the average variance of a coin is $b(1 - b)$ plus $f$ times
+# this difference. Dividing $C$ by $n(r - b)$ divides its variance by $n^2(r - b)^2$.
 #
 # $$
 # \begin{aligned}
@@ -546,8 +548,9 @@ figures.spread_against_theory(
 # > $\hat m = (\hat n_1 - \hat n_2)/N$.
 
 # %% [markdown] tags=["slide"]
-# Algorithm 4 equals the baseline until something is clipped. It is the library's default. Compare
-# the two on 300 simulated collections, by the root mean square (RMS) error of the ages:
+# Note that $\hat n_1$ and $\hat n_2$ count samplers, while $n_1$ and $n_2$ count reports. Algorithm
+# 4 equals the baseline until something is clipped. It is the library's default. Compare the two on
+# 300 simulated collections, by the root mean square (RMS) error of the ages:
 
 # %% tags=["simulated", "fragment"]
 import pandas as pd
@@ -823,15 +826,15 @@ for budget in (1, 3, 6):
 # ### The two counts move together
 #
 # The mean is a ratio of two counts. Suppose that most holders have a positive value, and that by
-# chance more of them than usual show the key. Then $n_1 + n_2$ rises, and $n_1 - n_2$ rises too.
-# Their ratio changes less than either of them. So the two variances are not enough: we must also
-# know how the counts move together.
+# chance more of them than usual show the key. Then $n_1 + n_2$ rises, and $n_1 - n_2$ rises too. In
+# their ratio, the two rises partly cancel. So the two variances are not enough: we must also know
+# how the counts move together.
 #
 # The **covariance** measures this. It is
 # $\operatorname{Cov}(X, Y) = \operatorname{E}[XY] - \operatorname{E}X \cdot \operatorname{E}Y$.
-# Take one holder from our example, who shows $y$. They add $y$ to one count, and $|y|$ to the
-# other. Here $\operatorname{E}y = 0.4 \cdot 0.7/4 = 0.07$ and $\operatorname{E}|y| = 0.275$. The
-# product $y \cdot |y|$ is just $y$. So this holder's covariance is
+# Take one holder from our example, who shows $y$. They add $y$ to $n_1 - n_2$, and $|y|$ to
+# $n_1 + n_2$. Here $\operatorname{E}y = 0.4 \cdot 0.7/4 = 0.07$ and $\operatorname{E}|y| = 0.275$.
+# The product $y \cdot |y|$ is just $y$. So this holder's covariance is
 # $0.07 - 0.07 \cdot 0.275 \approx 0.05$.
 
 # %% [markdown] tags=["theorem"]
@@ -934,7 +937,7 @@ lemma[3]  # line (4); choose another to see it
 # covariance.
 #
 # **Proof.** The baseline is $\hat m = (\delta/\gamma)\,X/Y$. Write $X = n\gamma(m + A)$ and
-# $Y = n\delta(1 + B)$. By (1) and (3), the errors $A$ and $B$ have mean 0. Use
+# $Y = n\delta(1 + B)$. By lines (1) and (3) of the lemma, the errors $A$ and $B$ have mean 0. Use
 # $1/(1 + B) = 1 - B + B^2 - \dots$:
 #
 # $$
@@ -944,8 +947,9 @@ lemma[3]  # line (4); choose another to see it
 # \end{aligned}
 # $$
 #
-# Divide (5), (4) and (2) by $(n\gamma)^2$, $n^2\gamma\delta$ and $(n\delta)^2$. In the first, use
-# $1/f = (r - b)/\delta$:
+# Since the means are 0, $\operatorname{E}A^2$ and $\operatorname{E}B^2$ are variances, and
+# $\operatorname{E}AB$ is a covariance. To find them, divide the lemma's (5), (4) and (2) by
+# $(n\gamma)^2$, $n^2\gamma\delta$ and $(n\delta)^2$. In the first, use $1/f = (r - b)/\delta$:
 #
 # $$
 # \begin{aligned}
@@ -1008,9 +1012,9 @@ shift
 #
 # A sampler is $\alpha = ap - b/2$ more likely than another user to show its own sign, and
 # $\beta = a(1-p) - b/2$ more likely to show the opposite one. Add the two equations, and
-# $\hat n_1 + \hat n_2$ is multiplied by $\alpha + \beta$. Subtract them, and $\hat n_1 - \hat n_2$
-# is multiplied by $\alpha - \beta$. These are the baseline's two divisors, so the system agrees
-# with our definition.
+# $\hat n_1 + \hat n_2$ is multiplied by $\alpha + \beta = a - b$. Subtract them, and
+# $\hat n_1 - \hat n_2$ is multiplied by $\alpha - \beta = a(2p - 1)$. These are the baseline's two
+# divisors, so the system agrees with our definition.
 
 # %%
 alpha, beta = a * p - b / 2, a * (1 - p) - b / 2

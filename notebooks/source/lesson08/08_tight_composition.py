@@ -37,8 +37,9 @@ from pckv_lib.mechanisms.sampling import to_sign, sample_pair  # noqa: F401  # i
 
 # %% [markdown] tags=["slide"]
 # PCKV-UE shows the sampled key with probability $a$, and then keeps its sign with probability $p$.
-# It shows each other key with probability $b$, with a fair sign. The key budget and the value
-# budget are
+# It shows each other key with probability $b$, with a fair sign. Alone, the key would cost what
+# unary encoding costs, and the sign what randomized response costs. These are the key budget and
+# the value budget:
 #
 # $$
 # \varepsilon_1 = \ln\frac{a(1-b)}{b(1-a)}, \qquad \varepsilon_2 = \ln\frac{p}{1-p}.
@@ -115,8 +116,8 @@ figures.budget_plane(padding=3)
 
 # %% [markdown] tags=["proof", "fragment"]
 # **Idea.** A report's probability is a long product, with a factor for each key. The user changes
-# only one factor: that of the sampled key. So split it into a part $\Phi$ that is the same for
-# every user, and a correction $\Psi$ for the sampled key. When we divide one user's probability by
+# only one factor: that of the sampled key. So write it as a part $\Phi$ that is the same for every
+# user, times a correction $\Psi$ for the sampled key. When we divide one user's probability by
 # another's, $\Phi$ cancels, and only $\Psi$ needs a bound.
 
 # %% [markdown]
@@ -357,7 +358,8 @@ from pckv_lib.mechanisms.pckv_grr import pckv_grr
 
 # %% [markdown] tags=["proof", "fragment"]
 # **The smallest.** Now $a(1 - p)$ may be above or below $b/2$. But a linear function of $w$ is
-# smallest at one of its ends, $w = 0$ or $w = 1/\ell$.
+# smallest at one of its ends, $w = 0$ or $w = 1/\ell$. Both ends contain $(1 - 1/\ell)\,b/2$. The
+# first adds $b/(2\ell)$ to it, and the second adds $a(1 - p)/\ell$.
 #
 # $$
 # \begin{aligned}
@@ -368,8 +370,8 @@ from pckv_lib.mechanisms.pckv_grr import pckv_grr
 
 # %% [markdown] tags=["proof", "slide"]
 # **Divide the largest probability (4) by the smallest (6).** First multiply both by
-# $\ell(e^{\varepsilon_2} + 1)/b$. Since $e^{\varepsilon_2} + 1 = 1/(1 - p)$, the four terms in them
-# become:
+# $\ell(e^{\varepsilon_2} + 1)/b$. Since $e^{\varepsilon_2} + 1 = 1/(1 - p)$ and
+# $a/b = e^{\varepsilon_1}$, the four terms in them become:
 #
 # $$
 # \begin{aligned}
@@ -395,95 +397,23 @@ from pckv_lib.mechanisms.pckv_grr import pckv_grr
 
 # %% [markdown] tags=["fragment"]
 # Why does PCKV-UE have no such gain? Its report has an entry for *every* key. One report can show
-# the right sign at all $\ell$ of a user's keys. Then it does not matter which was sampled.
-
-# %% [markdown]
-# ### Theorem 3, by machine
-#
-# **Line (1).** We match the three kinds of key with `sample_pair`, for a user who holds key 0, with
-# $d = 2$ and $\ell = 3$. The bound is then proved for every size. In the output, $\vee$ means "or".
-
-# %%
-size = sp.Symbol("|S|", integer=True, nonnegative=True)
-held = 1 / Max(size, ell)
-dummy = (1 - size * held) / ell
-
-weight = {0: held, 1: 0, 2: dummy, 3: dummy, 4: dummy}
-sizes = [known, Eq(size, 1), Eq(ell, 3)]
-law = pk.law(sample_pair, [(0, v)], 2, 3, given=known).of(lambda pair: pair[0])
-kinds = pk.match(law, weight, "(1), sample_pair, key 0 alone, ℓ = 3", sizes)
-
-grr_1 = pk.prove(w <= 1 / ell, given=[Eq(w, held) | Eq(w, dummy) | Eq(w, 0), kinds], name=1)
-grr_1
-
-# %% [markdown]
-# **Line (2).** We type its two terms, and match all ten reports of the same user. There are four
-# false keys, so $b = (1 - a)/4$. For other sizes, we rely on the written argument.
-
-
-# %%
-def chance(w, s, v):
-    sampled_and_kept = w * a * (1 + (2 * p - 1) * s * v) / 2
-    replaced = (1 - w) * b / 2
-    return sampled_and_kept + replaced
-
-
-value = {0: v, 1: 0, 2: 0, 3: 0, 4: 0}
-formula = {(key, s): chance(weight[key], s, value[key]) for key in weight for s in (1, -1)}
-law = pk.law(pckv_grr, [(0, v)], a, p, 2, 3, given=known)
-grr_2 = pk.match(law, formula, "(2), PCKV-GRR, key 0 alone, ℓ = 3", [sizes, Eq(b, (1 - a) / 4)])
-grr_2
-
-# %% [markdown]
-# **Lines (3) to (6).** The two bounds hold for any user.
-
-# %%
-s = sp.Symbol("s", real=True)
-any_user = [known, Eq(abs(s), 1), grr_1, grr_2]
-common = (1 - 1 / ell) * b / 2
-most = (
-    pk.Chain(chance(w, s, v), given=any_user)
-    .le(w * a * p + (1 - w) * b / 2, "the value agrees", name=3)
-    .le(a * p / ell + common, "the largest weight", name=4)
-)
-least = (
-    pk.Chain(chance(w, s, v), given=any_user)
-    .ge(w * a * (1 - p) + (1 - w) * b / 2, "the value is opposite", name=5)
-    .ge(Min(b / 2, a * (1 - p)) / ell + common, "one of the two ends", name=6)
-)
-display(most, least)
-
-# %% [markdown]
-# **Line (7).** `.last` is the last line of a chain.
-
-# %%
-lam = (ell - 1) * (exp(epsilon_2) + 1) / 2
-smaller = Min(exp(epsilon_1), (exp(epsilon_2) + 1) / 2)
-ratio_grr = (exp(epsilon_1 + epsilon_2) + lam) / (smaller + lam)
-grr_budgets = [Eq(a, b * exp(epsilon_1)), Eq(p, exp(epsilon_2) / (exp(epsilon_2) + 1))]
-
-quotient = pk.Chain(most.last / least.last, given=[most, least, grr_budgets])
-theorem_3 = quotient.eq(ratio_grr, "the budgets", name=7)
-theorem_3
-
-# %% [markdown]
-# **Try it.** In `sample_pair`, change `max(len(pairs), padding)` to `max(len(pairs), 1)`, so that
-# short sets are not padded. Run the cells again from there. Theorem 2 still stands, but Theorem 3
-# falls. Why? Then undo the change, and run them again.
+# the right sign at all $\ell$ of a user's keys. Then it does not matter which was sampled. *Going
+# further* checks Theorem 3 by machine.
 
 # %% [markdown] tags=["slide"]
 # ## Dividing the budget
 #
-# Every split on the frontier gives the same privacy. Which gives the least error? In lesson 7's
-# Theorem 4, the signal $\delta$ is usually much smaller than $b$, so keep only the largest terms.
-# With $n$ users, a key with frequency $f$ and mean $m$ then has these mean squared errors (MSE):
+# Every split on the frontier gives the same privacy. Which gives the least error? Use lesson 7's
+# Theorem 4, with no set longer than $\ell$. For a rare key or a small budget, the signal
+# $\delta = (a - b)f/\ell$ is much smaller than $b$, so keep only the largest terms. With $n$ users,
+# a key with frequency $f$ and mean $m$ then has these mean squared errors (MSE):
 #
 # $$
 # \operatorname{MSE}\hat f \approx \frac{\ell^2}{n}h, \qquad
 # \operatorname{MSE}\hat m \approx \frac{\ell^2}{nf^2}(g + hm^2).
 # $$
 #
-# Only $g$ and $h$ depend on the split:
+# The split decides $a$, $b$ and $p$, as in lesson 7. They appear only in $g$ and $h$:
 #
 # $$
 # g = \frac{b}{a^2(2p-1)^2}, \qquad h = \frac{b(1-b)}{(a-b)^2}.
@@ -521,8 +451,8 @@ figures.error_along_frontier()
 # <details><summary>Answer</summary>
 #
 # Not always. Choose PCKV-UE, $\varepsilon = 0.1$ and $m = 1$. In the close-up, the minimum leaves
-# the corner, which is 3.0% above it. *Going further* proves that this gap is never above 5%. Notice
-# also that the frequency's error, $h$, is smaller at other splits.
+# the corner, which is 3.0% above it. *Going further* proves that for PCKV-UE this gap is never
+# above 5%. Notice also that the frequency's error, $h$, is smaller at other splits.
 #
 # ![The least error is not at the corner.](attachment:answer.png "epsilon=0.1, mean=1.0")
 #
@@ -530,7 +460,8 @@ figures.error_along_frontier()
 
 # %% [markdown]
 # The split matters. In a simulation under *Going further*, the optimized allocation divides the
-# naive one's error in the mean age by about 2 for PCKV-UE, and by about 10 for PCKV-GRR.
+# naive one's *root* mean square error in the mean age by about 2 for PCKV-UE, and by about 10 for
+# PCKV-GRR.
 #
 # ## Break it: the same key twice
 #
@@ -560,7 +491,8 @@ pk.verify(optimized, [*sets, twice])
 # %% [markdown] tags=["fragment"]
 # PCKV-GRR promised 1 and spends 1.48988. This user samples key 0 with probability $2/\ell$, but
 # Theorem 3's line (1) allows only $1/\ell$. The split relied on an amplification that this user
-# does not get. PCKV-UE stays private, because its proof allowed any weights.
+# does not get. PCKV-UE stays private, because its proof allowed any weights. (For a repeated key,
+# let $v_k$ be the average of its values.)
 
 # %% [markdown]
 # The estimates would give no warning. So `pk.KVData.from_pairs` refuses data with a repeated key,
@@ -789,6 +721,80 @@ pk.check("8.5", epsilon_key, epsilon_value)
 # A first reading can stop here. These sections prove what the lesson has only stated. They use the
 # cells above, so run those first.
 #
+# ### Theorem 3, by machine
+#
+# **Line (1).** We match the three kinds of key with `sample_pair`, for a user who holds key 0, with
+# $d = 2$ and $\ell = 3$. The bound is then proved for every size. In the output, $\vee$ means "or".
+
+# %%
+size = sp.Symbol("|S|", integer=True, nonnegative=True)
+held = 1 / Max(size, ell)
+dummy = (1 - size * held) / ell
+
+weight = {0: held, 1: 0, 2: dummy, 3: dummy, 4: dummy}
+sizes = [known, Eq(size, 1), Eq(ell, 3)]
+law = pk.law(sample_pair, [(0, v)], 2, 3, given=known).of(lambda pair: pair[0])
+kinds = pk.match(law, weight, "(1), sample_pair, key 0 alone, ℓ = 3", sizes)
+
+grr_1 = pk.prove(w <= 1 / ell, given=[Eq(w, held) | Eq(w, dummy) | Eq(w, 0), kinds], name=1)
+grr_1
+
+# %% [markdown]
+# **Line (2).** We type its two terms, and match all ten reports of the same user. There are four
+# false keys, so $b = (1 - a)/4$. For other sizes, we rely on the written argument.
+
+
+# %%
+def chance(w, s, v):
+    sampled_and_kept = w * a * (1 + (2 * p - 1) * s * v) / 2
+    replaced = (1 - w) * b / 2
+    return sampled_and_kept + replaced
+
+
+value = {0: v, 1: 0, 2: 0, 3: 0, 4: 0}
+formula = {(key, s): chance(weight[key], s, value[key]) for key in weight for s in (1, -1)}
+law = pk.law(pckv_grr, [(0, v)], a, p, 2, 3, given=known)
+grr_2 = pk.match(law, formula, "(2), PCKV-GRR, key 0 alone, ℓ = 3", [sizes, Eq(b, (1 - a) / 4)])
+grr_2
+
+# %% [markdown]
+# **Lines (3) to (6).** The two bounds hold for any user.
+
+# %%
+s = sp.Symbol("s", real=True)
+any_user = [known, Eq(abs(s), 1), grr_1, grr_2]
+common = (1 - 1 / ell) * b / 2
+most = (
+    pk.Chain(chance(w, s, v), given=any_user)
+    .le(w * a * p + (1 - w) * b / 2, "the value agrees", name=3)
+    .le(a * p / ell + common, "the largest weight", name=4)
+)
+least = (
+    pk.Chain(chance(w, s, v), given=any_user)
+    .ge(w * a * (1 - p) + (1 - w) * b / 2, "the value is opposite", name=5)
+    .ge(Min(b / 2, a * (1 - p)) / ell + common, "one of the two ends", name=6)
+)
+display(most, least)
+
+# %% [markdown]
+# **Line (7).** `.last` is the last line of a chain.
+
+# %%
+lam = (ell - 1) * (exp(epsilon_2) + 1) / 2
+smaller = Min(exp(epsilon_1), (exp(epsilon_2) + 1) / 2)
+ratio_grr = (exp(epsilon_1 + epsilon_2) + lam) / (smaller + lam)
+grr_budgets = [Eq(a, b * exp(epsilon_1)), Eq(p, exp(epsilon_2) / (exp(epsilon_2) + 1))]
+
+quotient = pk.Chain(most.last / least.last, given=[most, least, grr_budgets])
+theorem_3 = quotient.eq(ratio_grr, "the budgets", name=7)
+theorem_3
+
+# %% [markdown]
+# **Try it.** In `sample_pair`, change `max(len(pairs), padding)` to `max(len(pairs), 1)`, so that
+# short sets are not padded. Run that cell, and then both theorems' proofs by machine. Theorem 2
+# still stands, but Theorem 3 falls. Why? Then undo the change, and run them again.
+
+# %% [markdown]
 # ### Theorem 2's average, for any length
 #
 # Line (5) of Theorem 2 assumed that an average keeps the bounds of its terms. The checker has that
@@ -812,9 +818,9 @@ average
 # ### Theory against simulation
 #
 # How much does the split matter? Draw a million users from the diagnoses study, and take
-# $\varepsilon = 1$ and $\ell = 6$. We measure the error of the mean age, in years, over the four
-# most common diagnoses. To make the simulation quick, we give every holder the mean age of the
-# diagnosis, so that there are few different users.
+# $\varepsilon = 1$ and $\ell = 6$. We measure the root mean square error of the mean age, in years,
+# over the four most common diagnoses. To make the simulation quick, we give every holder the mean
+# age of the diagnosis, so that there are few different users.
 
 # %% tags=["simulated"]
 from dataclasses import replace
@@ -963,8 +969,9 @@ for name, cost, splits in [
 #
 # **Proof.** Write $\theta = e^{\varepsilon_1}$, so that $b = 1/(\theta + 1)$. The corner is at
 # $\theta_0 = (e^\varepsilon + 1)/2$. Before it, $\varepsilon_2 = \varepsilon$ is fixed, and both
-# $g$ and $h$ fall as $b$ falls. So no split there is better. Past it, Theorem 2's second term gives
-# $2p\theta = e^\varepsilon$, with $\theta < e^\varepsilon$. Therefore
+# $g$ and $h$ fall as $b$ falls. There $b$ is larger than at the corner, so no split is better. Past
+# it, Theorem 2's second term gives $2p\theta = e^\varepsilon$, with $\theta < e^\varepsilon$.
+# Therefore
 #
 # $$
 # g = \frac{4\theta^2}{(\theta + 1)(e^\varepsilon - \theta)^2}, \qquad
@@ -987,10 +994,11 @@ for name, cost, splits in [
 # \frac{g + hm^2}{E_0} \ge \frac{1 + x^2 - 2\kappa x}{(1 - x^2)^2}. \qquad (3)
 # $$
 #
-# Line (1) gives $h_0/g_0 = 1 + 1/\theta_0 < 2$. If $m^2 \le 1/2$, then $\kappa \le 0$, and the
-# right side of (3) is at least 1. For any $m$, we have $\kappa \le 1/3$. The numerator is then at
-# least $1 + x^2 - 2x/3$, which is at least $8/9$. Also $1/(1 - x^2)^2 \ge 1 + 2x^2$. So the right
-# side is at least
+# At the corner $e^\varepsilon - \theta_0 = \theta_0 - 1$, so line (1) gives
+# $h_0/g_0 = 1 + 1/\theta_0 < 2$. If $m^2 \le 1/2$, then $\kappa \le 0$, and the right side of (3)
+# is at least 1. For any $m$, we have $h_0m^2 \le 2g_0$, so $\kappa \le 1/3$. The numerator is then
+# at least $K = 1 + x^2 - 2x/3$, and $K = 8/9 + (x - 1/3)^2 \ge 8/9$. Also
+# $1/(1 - x^2)^2 \ge 1 + 2x^2$. So the right side is at least $K + 2x^2K$, which is at least
 #
 # $$
 # 1 + x^2 - \tfrac23x + \tfrac{16}9x^2 = \tfrac{24}{25} + \big(\tfrac53x - \tfrac15\big)^2.
