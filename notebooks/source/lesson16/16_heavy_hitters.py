@@ -21,7 +21,6 @@ from collections import Counter
 
 import numpy as np
 import sympy as sp
-from IPython.display import display
 from sympy import Eq, Sum, exp
 
 import pckv_lib as pk
@@ -59,6 +58,8 @@ print(f"{len(words):,} words, such as", words[::3000])
 # at a billion hashes a second, trying all $2^{64}$ strings on a single report takes 585 years.
 
 # %% [markdown] tags=["slide"]
+# ## Extend the prefixes
+#
 # **A common string has common prefixes.** If 6% of people hold "diabetes", then at least 6% start
 # with "d", at least 6% with "di", and so on. So if a prefix is rare, we can forget every string
 # that starts with it.
@@ -126,7 +127,7 @@ from pckv_lib.mechanisms.grr import grr
 # **The user** draws a length $j$, and reports the bucket of that one prefix by GRR.
 
 
-# %%
+# %% tags=["setup"]
 def prefix_report(word, H, epsilon, g, r, rng):
     j = int(rng.integers(1, r + 1))
     return j, grr(H(word[:j]), epsilon, g, rng)
@@ -174,19 +175,20 @@ def search(shares, r, k):
 
 # %% [markdown] tags=["slide"]
 # The collector searches $2^{64}$ strings, from 17,549 reports at $\varepsilon = 4$. It keeps
-# $k = 6$ prefixes in each round. It never sees the last column.
+# $k = 6$ prefixes in each round. It never sees the column of true shares.
 
 # %% tags=["fragment", "simulated"]
 found, holders = search(shares, r=8, k=6), Counter(words)
-print("string       estimate  truth")
+print("truth  estimate  string")
 for word, estimate in found.items():
-    print(f"{word!a:<13}{estimate:8.3f}{holders[word] / len(words):7.3f}")
+    print(f"{holders[word] / len(words):.3f}{estimate:10.3f}  {word!a}")
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # We have found the five most common words, with about 24 million hashes. ("dyslipid" is
 # dyslipidemia, an unhealthy level of fat in the blood.) The sixth string is false: it is the true
 # prefix "fat", followed by bytes that won by chance.
-#
+
+# %% [markdown]
 # The users were not asked again between rounds. All the rounds happen inside the collector.
 
 # %% [markdown] tags=["theorem", "slide"]
@@ -291,10 +293,13 @@ private
 # So the prefix is among the best $k$, and is kept. The string's next prefix is then a candidate in
 # the next round. By induction, the whole string is kept in the last round. ∎
 
+# %% [markdown]
+# For the machine, `F[i]` is $f_i$ and `F_hat[i]` is $\hat f_i$. The string's own share is $f_x$.
+
 # %%
 alpha = sp.Symbol("alpha", nonnegative=True)
 F, F_hat = sp.IndexedBase("f", nonnegative=True), sp.IndexedBase("fhat", real=True)
-share = sp.Symbol("f_x", nonnegative=True)  # the string's share f
+share = sp.Symbol("f_x", nonnegative=True)
 premises = [abs(F_hat[i] - F[i]) <= alpha, F_hat[i] >= share - alpha, share >= 1 / k + 2 * alpha]
 rival = (
     pk.Chain(F[i], given=premises)
@@ -302,13 +307,16 @@ rival = (
     .ge(share - 2 * alpha, "it does at least as well", name=2)
     .ge(1 / k, "the string is heavy", name=3)
 )
+rival
+
+# %%
 total = Sum(F[i], (i, 1, m))
 few = (
     pk.Chain(m, given=total <= 1)
     .le(k * total, "add the shares", using=rules.sum_pointwise(rival, (i, 1, m)), name=4)
     .le(k, "one prefix for each user", name=5)
 )
-display(rival, few)
+few
 
 # %% [markdown]
 # The checker proves one round, and the induction is our own argument. With $k = 6$ and
@@ -340,8 +348,8 @@ figures.recall_against_users()
 # <details><summary>Answer</summary>
 #
 # It grows. At a large budget, OLH's variance falls exponentially with ε, and a user who splits the
-# budget loses that gain. At ε = 6, splitting the budget has 85 times the base variance. The gap in
-# recall is smaller than that, since a small group also holds few users of each word.
+# budget loses that gain. At ε = 6, splitting the budget has 85 times the base variance. The curves
+# are less than 85 times apart, since a small group also has few holders of each word.
 #
 # ![At ε = 6 the two curves are further apart.](attachment:answer.png "epsilon=6")
 #
@@ -457,15 +465,15 @@ figures.standard_errors(budgets, split_users, split_budget, n=len(letters), r=8)
 
 # %% [markdown]
 # The points follow the lines. Among 1,536 candidates, the best false ones lie about 3 standard
-# errors above 0. At $\varepsilon = 1$ that is a share of about 0.12, and at $\varepsilon = 4$ about
-# 0.02. A word must beat them in every round, which explains the first picture.
+# errors above 0. With the users split, that is a share of about 0.12 at $\varepsilon = 1$, and 0.02
+# at $\varepsilon = 4$. A word must beat them in every round, which explains the first picture.
 
 # %% [markdown] tags=["slide"]
 # ## Break it: every user reports every prefix
 #
 # A programmer has every user report every prefix, each with the whole budget: "Each report is
 # $\varepsilon$-LDP. They are all about the same word, so the shorter prefixes tell nothing new." We
-# verify that design with one hash, on words of two letters.
+# verify that design with one hash, on words of two letters. A user then sends two buckets.
 
 
 # %%
@@ -529,7 +537,7 @@ figures.repairs()
 # fractions.
 
 
-# %%
+# %% tags=["setup"]
 def subtract(estimate, c):
     return np.maximum(estimate - c, 0)
 
@@ -540,6 +548,7 @@ def norm_sub(estimates):
     return subtract(estimates, c)
 
 
+# %%
 print(norm_sub(np.array([0.7, 0.5, 0.05, -0.2])).round(3))
 
 # %% [markdown]
@@ -572,7 +581,7 @@ print(norm_sub(np.array([0.7, 0.5, 0.05, -0.2])).round(3))
 # $$
 
 # %% [markdown] tags=["proof", "slide"]
-# Add these bounds over all $i$. The new estimates and the true shares both add up to 1, so the new
+# Now add line (3) over all $i$. The new estimates and the true shares both add up to 1, so the new
 # errors $e_i = \tilde f_i - f_i$ add up to 0.
 #
 # $$

@@ -103,8 +103,8 @@ def standard_errors(
     every = np.linspace(min(budgets), max(budgets), 60)
     for look, measured, parts, groups in (_USERS, split_users, 1, r), (_BUDGET, split_budget, r, 1):
         theory = [np.sqrt(groups * OUE(e / parts, ALPHABET).variance(n)) for e in every]
-        ax.plot(every, theory, **look | {"marker": "", "label": f"{look['label']}: theory"})
-        ax.plot(budgets, measured, **look | {"linestyle": "", "label": "simulation"})
+        ax.plot(every, theory, **look)[0].set(marker="", label=f"{look['label']}: theory")
+        ax.plot(budgets, measured, **look)[0].set(linestyle="", label="simulation")
     ax.set(yscale="log", xlabel="privacy budget ε", ylabel="standard error of a share")
     style.ticks(ax.yaxis, [0.003, 0.01, 0.03, 0.1, 0.3])
     ax.legend(frameon=False, ncols=2, fontsize="small")

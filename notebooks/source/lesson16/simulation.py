@@ -64,7 +64,7 @@ def recall(
         gaps = rng.standard_exponential((*shape, KEPT)) / (false - np.arange(KEPT))
         levels = np.exp(-gaps.cumsum(axis=-1))
         rivals = [
-            low + np.interp(u, *table) for (low, *table), u in zip(tables, levels, strict=True)
+            np.interp(u, below, steps) for (below, steps), u in zip(tables, levels, strict=True)
         ]
         scores = np.concatenate([true + rng.random(true.shape), rivals], axis=-1)
         last_kept = np.sort(scores, axis=-1)[..., -KEPT, None]
@@ -72,18 +72,17 @@ def recall(
     return alive[..., :KEPT].mean(axis=(1, 2))
 
 
-def _distribution(users: int, q: float) -> tuple[int, Floats, Ints]:
+def _distribution(users: int, q: float) -> tuple[Floats, Ints]:
     """A false candidate's support, plus a uniform number that breaks ties.
 
-    Returns the least support worth listing, then a distribution function and the steps above that
-    least value at which it is given.
+    Returns its distribution function, and the whole numbers at which that is given.
     """
     reach = 8 * np.sqrt(users * q) + 8
     low, high = int(max(users * q - reach, 0)), int(min(users * q + reach, users))
     counts = np.arange(low, high)
     logs = np.r_[0, np.log((users - counts) / (counts + 1) * q / (1 - q)).cumsum()]
     below = np.r_[0, np.exp(logs - logs.max()).cumsum()]
-    return low, below / below[-1], np.arange(len(below))
+    return below / below[-1], low + np.arange(len(below))
 
 
 def norm_sub(estimates: Floats) -> Floats:

@@ -12,24 +12,12 @@ from pckv_lib.lessons.lesson16.people import first_diagnoses
 from scipy import optimize
 
 import pckv_lib as pk
-from pckv_lib.classroom.course import folders, sources
-
-
-def run(until, edit=("", "")):
-    """The lesson's variables, through the cell that holds `until`, after an edit to any cell."""
-    notebook = sources.for_solutions(sources.read(folders.folder(16) / "16_heavy_hitters.py"))
-    names = {"__name__": "__main__"}
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and not cell.source.startswith("figures."):
-            exec(cell.source.replace(*edit), names)
-            if until in cell.source:
-                return names
-    raise AssertionError(f"no cell holds {until!r}")
+from tests.lessons.running import run
 
 
 @pytest.fixture(scope="module")
 def lesson():
-    return run(until="repaired =")
+    return run(16, until="repaired =")
 
 
 def w(epsilon):
@@ -46,11 +34,11 @@ def w(epsilon):
 )
 def test_an_edit_to_a_mechanism_breaks_its_proof(edit, refusal):
     with pytest.raises(pk.ProofError, match=refusal):
-        run("never_worse =", edit)
+        run(16, "never_worse =", edit)
 
 
 def test_the_proofs_stand_and_fall_with_their_matches():
-    names = run("never_worse =")
+    names = run(16, "never_worse =")
     assert all(names[step].proved for step in ("private", "few", "squared", "never_worse"))
     names["line_1"].withdraw("line_1")
     names["agrees"][0].withdraw("agrees")
