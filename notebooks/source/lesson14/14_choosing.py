@@ -43,11 +43,11 @@ counts = np.bincount(data.pair_keys[data.to_units(data.pair_values) >= 80])
 for count, name in sorted(zip(counts, data.keys, strict=True), reverse=True):
     print(f"{count:4}  {name}")
 
-# %% [markdown]
-# One person changes each count by at most 1. But one person may have all ten diagnoses, so the L1
-# sensitivity is 10. To publish all the counts, the Laplace mechanism needs noise of scale
-# $10/\varepsilon$. With a thousand counts it would need $1000/\varepsilon$. Every mechanism in this
-# lesson has the same kind of input.
+# %% [markdown] tags=["slide"]
+# One person changes each diagnosis's count by at most 1. But one person may have all ten diagnoses,
+# so the L1 sensitivity is 10. To publish all the counts, the Laplace mechanism needs noise of scale
+# $10/\varepsilon$. With a thousand counts it would need $1000/\varepsilon$. This lesson's
+# mechanisms need only the first fact: each answer moves by at most 1.
 
 # %% [markdown] tags=["definition", "slide"]
 # > **Definition (scores).** *Scores* are the true answers $x_1, \dots, x_d$ to $d$ queries that
@@ -283,8 +283,9 @@ pk.verify(noisy_max, list(product([0, 1], repeat=3)))
 #
 # One rich worker could be in every count. Yet each answer of "below" can be free.
 
-# %% [markdown]
-# We subtract 200 from every count, so from now on the threshold is 0.
+# %% [markdown] tags=["fragment"]
+# Call each amount in dollars a *level*. Its score is its count minus 200, so for the scores the
+# threshold is 0.
 
 # %% [markdown] tags=["definition", "slide"]
 # > **Definition (sparse vector).** Draw a *noisy threshold* once: Laplace noise of scale
@@ -370,8 +371,8 @@ figures.threshold()
 # $$
 # \begin{aligned}
 # h(t) &\le e^{\varepsilon/2}\,h(t + 1) && (2)\ \text{the threshold moves by 1} \\
-# F(u_i) &\le F(u'_i) && (3)\ \text{below: the height does not fall} \\
-# G(u_i) &\le e^{\varepsilon/(2c)}\,G(u'_i) && (4)\ \text{above: moving a Laplace tail}
+# F(u_i) &\le F(u'_i) && (3)\ \text{below is no harder} \\
+# G(u_i) &\le e^{\varepsilon/(2c)}\,G(u'_i) && (4)\ \text{moving a Laplace tail}
 # \end{aligned}
 # $$
 #
@@ -533,12 +534,12 @@ verdicts(5)
 # claim. To know that a mechanism is private for every $d$, we need a proof.
 
 # %% [markdown] tags=["slide"]
-# Each wrong sparse vector breaks a line of the proof. The last column is cited from Lyu, Su and Li,
+# Each wrong sparse vector breaks a step of the proof. The last column is cited from Lyu, Su and Li,
 # and so is the fact that version 2 is private for every $d$.
 #
 # | version | what fails | cost for long lists |
 # |---|---|---|
-# | 3 | Line (2): a released score bounds the threshold, so we cannot raise it. | no bound |
+# | 3 | Raising the threshold: a released score is an upper bound on it. | no bound |
 # | 4 | Line (4): each "above" may cost $3\varepsilon/2$. | at most $(1 + 6c)\varepsilon/4$ |
 # | 5 | Line (4): with no noise, "above" can become impossible. | no bound |
 # | 6 | Line (5): nothing limits the number of answers of "above". | no bound |
