@@ -20,14 +20,9 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
-import sympy as sp
 
 import pckv_lib as pk
-from pckv_lib.classroom import plots
 from pckv_lib.classroom.figures import lesson09 as figures
-from pckv_lib.classroom.upload import Upload
-from pckv_lib.theory.symbols import m, mu, x
 
 rng = np.random.default_rng(9)
 
@@ -43,15 +38,17 @@ rng = np.random.default_rng(9)
 uniform = pk.datasets.synthetic(1_000_000, 100, "uniform", rng)
 gaussian = pk.datasets.synthetic(1_000_000, 100, "gaussian", rng)
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # > **Definition (MSE).** The **mean squared error** of a collection is the squared difference
 # > between estimate and truth, averaged over keys. There is one for the frequencies and one for the
 # > means.
-#
-# Here are three collections by PCKV-UE at $\varepsilon = 1$. Only the users' random draws differ.
+
+# %% [markdown] tags=["fragment"]
+# Here are three collections of the Gaussian data by PCKV-UE, at $\varepsilon = 1$. Only the users'
+# random draws differ.
 
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 def mse(estimate, truth):
     return np.mean((estimate - truth) ** 2)
 
@@ -67,27 +64,73 @@ for _ in range(3):
 # %% [markdown] tags=["slide"]
 # ## The floor
 #
-# The simplest rival asks nobody, and answers the same number $x$ for every key. Let $\mu$ be the
-# average of the keys' true means $m$, and $s^2$ their variance. Then $m^2$ averages $\mu^2 + s^2$.
-# Expand the squared error, and average it over the keys:
+# The simplest rival asks nobody, and answers the same number for every key. Say that three keys
+# have true means 0, 0.3 and 0.9. Answering 0 has MSE $(0 + 0.09 + 0.81)/3 = 0.3$. Answering their
+# average, 0.4, has MSE $(0.16 + 0.01 + 0.25)/3 = 0.14$. No constant does better.
 
-# %% tags=["fragment"]
-s = sp.Symbol("s", nonnegative=True)
-constant_mse = sp.expand((x - m) ** 2).subs(m**2, mu**2 + s**2).subs(m, mu)
-(
-    pk.Chain(constant_mse)
-    .eq((x - mu) ** 2 + s**2, "complete the square")
-    .ge(s**2, "with equality at x = μ")
+# %% [markdown] tags=["definition", "fragment"]
+# > **Definition (floor).** The **floor** is the MSE of the best constant answer: one number, given
+# > for every key.
+
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (the floor is a variance).** Let $d$ keys have true values $m_1, \dots, m_d$. Write
+# > $\mathrm{avg}$ for the average over keys. Let $\mu = \mathrm{avg}\,m_i$, and let
+# > $s^2 = \mathrm{avg}\,(m_i - \mu)^2$ be their variance. The best constant answer is $\mu$, and
+# > the floor is $s^2$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** Measure both the answer and the truth from $\mu$. The cross term then averages to 0.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Answer $x$ for every key. Measure from the average $\mu$: write $g = x - \mu$ for the
+# answer, and $u_i = m_i - \mu$ for key $i$. The $u_i$ average 0, and their squares average $s^2$.
+# The error at key $i$ is $g - u_i$, so
+#
+# $$
+# \begin{aligned}
+# \mathrm{MSE} &= g^2 - 2g\,\mathrm{avg}\,u_i + \mathrm{avg}\,u_i^2 && (1)\ \text{expand the square}
+# \\
+# &= g^2 + s^2 && (2)\ \text{the cross term is 0} \\
+# &\ge s^2 && (3)\ \text{a square is never negative}
+# \end{aligned}
+# $$
+#
+# Line (3) is an equality only when $g = 0$, that is, at $x = \mu$. ∎
+
+# %% [markdown]
+# Here are the same three lines for the checker, for every $d$. `M[i]` is $m_i$.
+
+# %% tags=["setup"]
+import sympy as sp
+
+from pckv_lib.theory.symbols import d, i, m, mu, x
+
+
+# %%
+def avg(term):
+    return sp.Sum(term, (i, 1, d)) / d
+
+
+M, s = sp.IndexedBase("m", real=True), sp.Symbol("s", nonnegative=True)
+g, u = x - mu, M[i] - mu
+average, variance = sp.Eq(avg(M[i]), mu), sp.Eq(avg(u**2), s**2)
+floor = (
+    pk.Chain(avg((x - M[i]) ** 2), given=[average, variance])
+    .eq(g**2 - 2 * g * avg(u) + avg(u**2), "expand the square", name=1)
+    .eq(g**2 + s**2, "the cross term is 0", name=2)
+    .ge(s**2, "a square is never negative", name=3)
 )
+floor
+
+# %% [markdown]
+# **Try it.** Remove `average` from `given`. Which line is refused?
 
 # %% [markdown] tags=["slide"]
-# > **Definition (floor).** The **floor** is the MSE of the best constant answer. By the chain
-# > above, it is the variance of the true values across keys.
-#
 # A useful mechanism gets **under** the floor. Above it, you would do better by giving every key the
-# overall average.
+# overall average. On the Gaussian data, PCKV-UE's MSE for the means ran from 0.12 to 0.18 at
+# $\varepsilon = 1$. Here is the floor:
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 print(f"floor for the means: {gaussian.mean.var():.3f}")
 
 # %% [markdown]
@@ -102,7 +145,7 @@ print(f"floor for the means: {gaussian.mean.var():.3f}")
 # <details><summary>Answer</summary>
 #
 # Very hard. The frequencies hardly vary, so "every key has 1%" is almost exactly right. The floor
-# is about $10^{-8}$. The second plot below shows it.
+# is about $10^{-8}$.
 #
 # </details>
 
@@ -113,8 +156,8 @@ print(f"floor for the means: {gaussian.mean.var():.3f}")
 # of settings and a number of repeats. It returns a table with one row for each run.
 
 # %% [markdown] tags=["slide"]
-# The rivals are those of lesson 6. "1r" means one real round. "1r5v" adds five virtual rounds, by
-# our own formula for them.
+# We compare both PCKVs with the rivals of lesson 6: KVUE, and two forms of PrivKVM. "1r" means one
+# real round. "1r5v" adds five virtual rounds, by our own formula for them.
 
 # %%
 five = {
@@ -126,7 +169,7 @@ five = {
 }
 budgets = {"epsilon": [0.1, 1, 2, 3, 4, 5, 6]}
 
-# %%
+# %% tags=["simulated"]
 experiment = partial(pk.run_experiment, rng=rng, progress=False)  # no progress bar
 
 results = experiment(gaussian, five, budgets, repeats=10)
@@ -140,7 +183,12 @@ results[["mechanism", "epsilon", "repeat", "mean_mse", "mean_floor"]].tail(3).ro
 # In every plot a marker is the average of the repeats, and its bar runs from the best to the worst.
 # The thick grey line is the floor. The thin lines are the predictions of the paper's Theorem 4.
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+# Five mechanisms on the Gaussian data: a million users, and 100 keys.
+
+# %% tags=["fragment", "simulated"]
+from pckv_lib.classroom import plots
+
 plots.plot_errors(results)
 
 # %% [markdown]
@@ -160,7 +208,7 @@ plots.plot_errors(results)
 #
 # Now the uniform data. Check your prediction about its floor.
 
-# %%
+# %% tags=["simulated"]
 plots.plot_errors(experiment(uniform, five, budgets, repeats=10))
 
 # %% [markdown]
@@ -175,7 +223,7 @@ plots.plot_errors(experiment(uniform, five, budgets, repeats=10))
 # **optimized** one aims at the least error of the mean.
 
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 def allocations(family, name):
     variants = {
         f"{name} {allocation}": partial(family, allocation=allocation)
@@ -186,13 +234,10 @@ def allocations(family, name):
 
 plots.plot_errors(allocations(pk.PCKVUE, "PCKV-UE"))
 
-# %%
-plots.plot_errors(allocations(pk.PCKVGRR, "PCKV-GRR"))
-
 # %% [markdown] tags=["slide"]
 # At $\varepsilon = 6$ the naive split has many times the error of the tight one, for the same
-# promise of privacy. The optimized split improves the means further at moderate budgets. But in the
-# left panels, at $\varepsilon \le 2$, **tight is better than optimized**. The optimum was chosen
+# promise of privacy. The optimized split improves the means further at moderate budgets. But for
+# frequencies, at $\varepsilon \le 2$, **tight is better than optimized**. The optimum was chosen
 # for the mean, and it makes the frequency worse.
 
 # %% [markdown]
@@ -211,31 +256,32 @@ def population(d):
     return pk.datasets.synthetic(1_000_000, d, "gaussian", rng=0)  # one set of means
 
 
-grid = budgets | {"d": [50, 100, 200, 500, 1000, 2000]}
-scoring = {"top": 20, "precision": (10, 20)}
-sweep = experiment(population, five, grid, repeats=5, **scoring)
+grid = {"epsilon": [0.1, 1, 2, 3, 6], "d": [50, 100, 200, 500, 2000]}
+sweep = experiment(population, five, grid, repeats=5, top=20, precision=(10, 20))
 
 # %% [markdown] tags=["slide"]
-# **Predict.** At $\varepsilon = 3$, one of the five stays accurate however many keys there are.
-# Which? Decide, then move ε to 3 and read the right panel.
+# **Predict.** With 100 keys and $\varepsilon = 6$, PCKV-GRR has less error than PCKV-UE. Will that
+# last with 2,000 keys? Decide, then move ε to 6 and $d$ to 2,000.
+
+# %% tags=["fragment", "simulated"]
+figures.errors(sweep, epsilon=1)
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# PCKV-UE. Its error is level from $d = 100$ on, because its probabilities $a$, $b$ and $p$ do not
-# depend on $d$. PCKV-GRR spreads its reports over more wrong keys, and the rivals have fewer users
-# for each key. So their errors grow until clipping stops them. PrivKVM 1r is level too, but not
-# accurate: it always answers about 0.
+# No. PCKV-UE's error is about level from $d = 100$ on, because its probabilities $a$, $b$ and $p$
+# do not depend on $d$. PCKV-GRR spreads its reports over more wrong keys, and the rivals have fewer
+# users for each key. So their errors grow with $d$. PrivKVM 1r changes little, but is not accurate:
+# it always answers about 0.
+#
+# ![With many keys, PCKV-UE has the least error.](attachment:answer.png "epsilon=6, d=2000")
 #
 # </details>
-
-# %% tags=["fragment"]
-figures.errors(sweep, epsilon=0.1)
 
 # %% [markdown]
 # Then try these.
 #
-# - Set $\varepsilon = 6$. At which $d$ do the two PCKVs change places?
+# - Keep $\varepsilon = 6$. At which $d$ do the two PCKVs change places?
 # - Set $d = 2{,}000$. How much budget does each mechanism need to get under the floor?
 # - Switch the menu to frequency. The floor drops, because the top 20 keys are nearly equally
 #   common.
@@ -247,53 +293,44 @@ figures.errors(sweep, epsilon=0.1)
 #
 # Often we only want to know **which** keys are popular.
 
-# %% [markdown] tags=["slide"]
+# %% [markdown] tags=["definition", "slide"]
 # > **Definition (top-$k$ precision).** Choose the $k$ keys with the largest estimated frequencies.
 # > The precision is the share of them that are truly among the $k$ most frequent. Here $k$ is a
-# > count, not a key. Guessing at random scores $k/d$.
+# > count, not a key. With $d$ keys, guessing at random scores $k/d$ on average.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** We add many keys that almost nobody holds. Can that spoil the top 10? Decide, then
 # move $d$ to 2,000, first for PCKV-UE and then for KVUE.
 
+# %% tags=["fragment", "simulated"]
+figures.top_keys()
+
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# Yes, if the noise is large. For PCKV-UE little changes: its mistakes are keys just outside the
-# top, and almost as common. KVUE's noise grows with $d$, and every rare key is one more chance of a
-# large error. So it chooses keys that almost nobody holds. PCKV-UE does the same if you lower
-# $\varepsilon$ to 0.3.
+# Rare keys can spoil the top 10, if the variance is large. For PCKV-UE little changes: its mistakes
+# are keys just outside the top, and almost as common. KVUE's variance grows with $d$, and every
+# rare key is one more chance of a large error. So it chooses keys that almost nobody holds. PCKV-UE
+# does the same if you lower $\varepsilon$ to 0.3.
+#
+# ![With 2,000 keys, KVUE chooses rare ones.](attachment:answer.png "d=2000, mechanism='KVUE'")
 #
 # </details>
-
-# %% tags=["fragment"]
-figures.top_keys()
-
-# %% [markdown]
-# The explorer shows one run. Our experiment measured the precision over five repeats:
-
-# %%
-plots.plot_precision(sweep[sweep.epsilon == 3], x="d")
-
-# %% [markdown]
-# At $\varepsilon = 3$ PCKV-UE finds most of the top keys at every $d$, while the three rivals fall
-# towards guessing. The bars are long: with ten keys to find, chance moves the score in steps of
-# 0.1. Do not trust the order of two curves whose bars overlap.
 
 # %% [markdown] tags=["slide"]
 # ## Real data, where PCKV loses
 #
-# So far the data has suited PCKV: many users, many keys, and one pair each. The diagnoses data has
-# 17,549 users and ten keys, and some people hold many of them. We pad to $\ell = 4$, which covers
-# nine people in ten.
+# The paper's synthetic data suits PCKV: many users, many keys, and one pair each. The diagnoses
+# data has 17,549 users and ten keys, and some people hold many of them. We pad to $\ell = 4$, which
+# covers nine people in ten.
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 diagnoses = pk.datasets.diagnoses()
 grid = {"epsilon": [0.5, 1, 2, 4, 6], "padding": 4}
-plots.plot_errors(experiment(diagnoses, five, grid, repeats=20))
+plots.plot_errors(experiment(diagnoses, five, grid, repeats=15))
 
 # %% [markdown] tags=["slide"]
-# The order is reversed. **KVUE has the best frequencies**, and PCKV-UE has the worst. With ten
+# On the diagnoses data, **KVUE has the best frequencies**, and PCKV-UE has the worst. With ten
 # keys, drawing from the whole domain wastes little, while padding multiplies PCKV's variance by up
 # to $\ell^2$. At large $\varepsilon$ both PCKVs stop improving. People with more than four
 # diagnoses are undercounted, and no budget removes that bias.
@@ -302,7 +339,7 @@ plots.plot_errors(experiment(diagnoses, five, grid, repeats=20))
 # Perhaps we chose $\ell$ badly? A fair comparison gives each mechanism its best settings. Here is
 # the frequency MSE at $\varepsilon = 2$, in millionths:
 
-# %%
+# %% tags=["simulated"]
 contest = {"PCKV-UE": pk.PCKVUE, "PCKV-GRR": pk.PCKVGRR, "KVUE": pk.KVUE}
 grid = {"epsilon": 2, "padding": [2, 4, 6, 10]}
 tuned = experiment(diagnoses, contest, grid, repeats=30)
@@ -322,8 +359,8 @@ table = tuned.pivot_table("frequency_mse", "padding", "mechanism")
 # %% [markdown] tags=["slide"]
 # ## Break it: a curve with no floor
 #
-# A shop has 100,000 customers, who each rate one of 2,000 products from 1 to 5 stars. A few
-# products are popular, and nearly all are rated a little above 4.
+# An invented shop has 100,000 customers, who each rate one of 2,000 products from 1 to 5 stars. A
+# few products are popular, and nearly all are rated a little above 4.
 
 # %%
 popularity = 1 / (np.arange(2000) + 30)
@@ -336,25 +373,25 @@ shop = pk.KVData.from_pairs(np.arange(100_000), product, stars, value_range=(1, 
 # An analyst sends you the MSE of the mean ratings of the top 50 products. Would you approve the
 # deployment?
 
-# %% tags=["fragment"]
-ratings = experiment(shop, five, {"epsilon": [1, 2, 4, 6]}, top=50)
+# %% tags=["fragment", "simulated"]
+ratings = experiment(shop, five, {"epsilon": [1, 2, 4, 6]}, repeats=5, top=50)
 ratings.pivot_table("mean_mse", "epsilon", "mechanism").round(2)
 
-# %% [markdown] tags=["fragment"]
-# It looks like a success. At $\varepsilon = 6$ the error of both PCKVs is a small fraction of any
-# rival's. Every number is correct. Now draw the floor.
+# %% [markdown] tags=["slide"]
+# The shop's table looked like a success: at $\varepsilon = 6$, both PCKVs have a small fraction of
+# any rival's MSE. Every number is correct. Now draw the floor.
 
-# %% tags=["slide"]
+# %% tags=["fragment", "simulated"]
 plots.plot_errors(ratings, theory=False)
 
-# %% [markdown] tags=["fragment"]
-# In the right panel **nothing gets under the floor**, even at $\varepsilon = 6$. "Every product has
-# about 4.4 stars" is better than all five mechanisms.
+# %% [markdown] tags=["slide"]
+# For the shop's mean ratings, **nothing gets under the floor**, even at $\varepsilon = 6$. "Every
+# product has about 4.4 stars" is better than all five mechanisms.
 
 # %% [markdown]
-# Each popular product has only a few hundred raters, and the products differ by less than the
-# noise. The left panel shows what the collection is good for: with enough budget, PCKV can tell the
-# frequencies apart.
+# Each popular product has only a few hundred raters, and the products differ by less than one
+# standard error. The left panel shows what the collection is good for: with enough budget, PCKV can
+# tell the frequencies apart.
 #
 # Our shop is invented, but the same happens on the clothing ratings that the paper uses. The kit's
 # `benchmarks/evaluation.py` measures that, if you have the file. A mechanism can be better than its
@@ -374,6 +411,8 @@ plots.plot_errors(ratings, theory=False)
 # server, use nothing confidential.
 
 # %%
+from pckv_lib.classroom.upload import Upload
+
 upload = Upload()
 upload
 
@@ -384,11 +423,7 @@ upload
 #
 # A range that is taken from the file would be a leak, so you had to state it. The list of keys
 # leaks in the same way, and a real deployment fixes it in advance too. You can pass `upload.data`
-# to `pk.run_experiment`. In code, `pk.read_pairs` reads a path or a DataFrame:
-
-# %%
-mine = pd.DataFrame({"user": [1, 1, 2], "item": ["tea", "jam", "tea"], "rating": [5, 2, 4]})
-pk.read_pairs(mine, value_range=(1, 5), key_domain=["jam", "tea"])
+# to `pk.run_experiment`.
 
 # %% [markdown]
 # ## Exercises
@@ -539,6 +574,51 @@ pk.check("9.5", epsilon_key, epsilon_value)
 # largest $\varepsilon_1$ that Theorem 2 allows. As $\varepsilon_2 \to 0$ the mechanism becomes OUE,
 # which learns nothing about means. "Optimal" always means optimal *for something*.
 
+# %% [markdown] tags=["question"]
+# ### Question 9.A (pen and paper, 7 marks)
+#
+# Four keys have true means $-0.2$, $0.1$, $0.4$ and $0.9$. A mechanism's estimate of a mean $m$ has
+# expectation $m/2$ and variance 0.05.
+#
+# 1. Find the floor. (2 marks)
+# 2. Prove that any estimate's expected squared error is its squared bias plus its variance.
+#    (2 marks)
+# 3. Find this mechanism's expected MSE. A colleague doubles every estimate to remove the bias.
+#    Which version gets under the floor? (3 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The average is 0.3 (1 mark). The floor is $(0.25 + 0.04 + 0.01 + 0.36)/4 = 0.165$ (1 mark).
+# 2. Write the error as $(\hat m - \mathrm{E}\hat m) + (\mathrm{E}\hat m - m)$, and square it
+#    (1 mark). The cross term averages 0, since the first bracket does and the second is a constant
+#    (1 mark).
+# 3. The bias is $-m/2$, and $m^2$ averages 0.255, so the MSE is $0.255/4 + 0.05 \approx 0.114$
+#    (1 mark). Doubling gives no bias, and variance $4 \cdot 0.05 = 0.2$ (1 mark). Only the biased
+#    version is under the floor (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 9.B (pen and paper, 6 marks)
+#
+# A true mean $m$ lies in $[-1, 1]$. **Clipping** replaces an estimate above 1 by 1, and one below
+# $-1$ by $-1$.
+#
+# 1. Prove that clipping never increases the squared error. (2 marks)
+# 2. Take $m = 0.8$, and an estimate that is 0.2 or 1.4 with equal probability. Find its bias and
+#    its expected squared error, before and after clipping. (3 marks)
+# 3. A report says: "Our clipped means have an MSE of at most 4, however small $\varepsilon$ is."
+#    Why is that no evidence of a good mechanism? (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. An estimate $x$ inside $[-1, 1]$ does not change (1 mark). If $x > 1$, then
+#    $0 \le 1 - m < x - m$, and the case $x < -1$ is its mirror image (1 mark).
+# 2. Before clipping, the bias is 0 and the expected squared error is 0.36 (1 mark). After it, the
+#    estimate is 0.2 or 1, so the bias is $-0.2$ (1 mark). The expected squared error is
+#    $(0.36 + 0.04)/2 = 0.2$ (1 mark).
+# 3. Any answer in $[-1, 1]$ is within 2 of $m$, even one that ignores the data (1 mark).
+
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
@@ -549,6 +629,40 @@ pk.check("9.5", epsilon_key, epsilon_value)
 # - The optimized allocation is chosen for means. The tight one can give better frequencies.
 # - Show the spread, and draw the floor. A mechanism can be better than every rival and still be
 #   worse than a constant.
+
+# %% [markdown]
+# ## Going further
+#
+# ### PCKV-GRR's allocations
+#
+# The three allocations compare in much the same way for PCKV-GRR.
+
+# %% tags=["simulated"]
+plots.plot_errors(allocations(pk.PCKVGRR, "PCKV-GRR"))
+
+# %% [markdown]
+# ### Precision against d
+#
+# The explorer of the top keys shows one run. Our experiment measured the precision over five
+# repeats:
+
+# %% tags=["simulated"]
+plots.plot_precision(sweep[sweep.epsilon == 3], x="d")
+
+# %% [markdown]
+# At $\varepsilon = 3$ PCKV-UE finds most of the top keys at every $d$, while the three rivals fall
+# towards guessing. The bars are long: with ten keys to find, chance moves the score in steps of
+# 0.1. Do not trust the order of two curves whose bars overlap.
+#
+# ### Reading a file in code
+#
+# `pk.read_pairs` reads a path or a DataFrame:
+
+# %%
+import pandas as pd
+
+mine = pd.DataFrame({"user": [1, 1, 2], "item": ["tea", "jam", "tea"], "rating": [5, 2, 4]})
+pk.read_pairs(mine, value_range=(1, 5), key_domain=["jam", "tea"])
 
 # %% [markdown]
 # ## Further reading
