@@ -15,7 +15,7 @@
 #
 # - compute a small mechanism's true ε, with a witness that anyone can check;
 # - get a lower bound on ε from only a program's outputs, and say which leaks that misses;
-# - verify code for every ε, and say what the verdict does not cover.
+# - verify a mechanism of your own for every ε, and say what the verdict does not cover.
 
 # %% tags=["setup"]
 import numpy as np
@@ -35,11 +35,13 @@ rng = np.random.default_rng(10)
 # A local mechanism $M$ is ε-LDP if $\Pr[M(x) = y] \le e^\varepsilon \Pr[M(x') = y]$ for all inputs
 # $x, x'$ and all reports $y$. If there are finitely many of each, we can try them all.
 
-# %% [markdown] tags=["slide"]
-# > **Definition (true ε and witness).** The *true ε* of $M$ is the largest value of
-# > $\ln\big(\Pr[M(x) = y] / \Pr[M(x') = y]\big)$. A triple $(x, x', y)$ that reaches it is a
-# > *witness*.
-#
+# %% [markdown] tags=["definition", "slide"]
+# > **Definition (true ε and witness).** The *true ε* of a local mechanism $M$ is the largest value
+# > of $\ln\big(\Pr[M(x) = y] / \Pr[M(x') = y]\big)$, over inputs $x, x'$ and reports $y$. It is the
+# > least ε for which $M$ is ε-LDP. A triple $(x, x', y)$ that reaches it is a *witness*. (In the
+# > central model, $x$ and $x'$ must be neighbours.)
+
+# %% [markdown] tags=["fragment"]
 # We start with the library's GRR, from [lesson 3](03_grr.ipynb).
 
 # %% tags=["library", "fragment"]
@@ -53,8 +55,11 @@ from pckv_lib.mechanisms.grr import grr
 
 # %%
 def channel_of(mechanism):
-    laws = [pk.law(mechanism, x, 1, 4) for x in range(4)]
-    return np.array([[law.get(y, 0) for y in range(4)] for law in laws], dtype=float)
+    channel = np.zeros((4, 4))
+    for x in range(4):
+        for y, chance in pk.law(mechanism, x, 1, 4).items():
+            channel[x, y] = chance
+    return channel
 
 
 channel_of(grr).round(3)
@@ -73,7 +78,7 @@ print(f"GRR spends ε = {true_epsilon(channel_of(grr)):.6f}")
 
 # %% [markdown] tags=["slide"]
 # Now a faulty GRR from lesson 3. When it lies, it picks among *all* $d$ values, so its lie may be
-# true. The library's `pk.audit` does what our line does, and also names the witness.
+# true. `pk.audit` finds its true ε from the channel matrix, and names the witness.
 
 
 # %% tags=["fragment"]
@@ -90,33 +95,26 @@ pk.audit(channel_of(careless))
 
 # %% [markdown]
 # You need not trust the auditor. Divide the witness's two probabilities, and take the logarithm.
-#
-# `pk.audit` also takes the library's mechanisms. Theorem 3 assumes that a user's keys are distinct.
-# Does that matter? With `copies=2`, the auditor tries every set in which a key may occur twice.
-
-# %%
-pk.audit(pk.PCKVGRR(epsilon=1, d=3, padding=2), copies=2)
-
-# %% [markdown]
-# It matters: that user spends 1.49. The witness fills both slots with one key, and samples it every
-# time. The proof needs that chance to be at most $1/\ell$. (The input `[]` is a user who holds
-# nothing.)
 
 # %% [markdown] tags=["slide"]
-# **Predict.** The menu has four faulty mechanisms, listed after GRR. Each spends more than it
-# claims. Lower the claimed ε to 0.1. Does the extra cost always shrink with it?
+# **Predict.** SUE with ε for each bit always spends twice its claim. The menu has three more faulty
+# mechanisms. At a claimed ε of 0.1, do they too spend at most twice the claim? Decide, then try
+# each.
+
+# %% tags=["fragment"]
+figures.claimed_and_audited("SUE with ε for each bit")
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# No. SUE with ε for each bit, and the key held twice, cost at most about twice the claim. The other
-# two cost about *nine and eleven times* the claim. Each of those tells the truth with an extra
-# probability that does not shrink with the budget.
+# No. At a claimed ε of 0.1, the key held twice costs less than twice the claim. But the faulty GRR
+# costs *nine times* the claim, and the faulty OUE *eleven times*. Each of those tells the truth
+# with an extra probability that does not shrink with the budget.
+#
+# ![The faulty GRR claims 0.1, and spends
+# 0.906.](attachment:answer.png "epsilon=0.1, suspect='GRR whose lie may be true'")
 #
 # </details>
-
-# %% tags=["fragment"]
-figures.claimed_and_audited("GRR")
 
 # %% [markdown]
 # Every point of the curve is an exact audit, with $d = 4$ for the oracles and two keys for the rest
@@ -136,62 +134,105 @@ figures.claimed_and_audited("GRR")
 # the input `x`. A real-valued output almost never comes twice, so we cannot estimate its
 # probability. We count **events** instead: sets $E$ of outputs, such as "the output is above 1".
 
+# %% [markdown] tags=["slide"]
+# Fix two inputs $x$ and $x'$. Let $P$ and $Q$ be the chances of an event $E$ under them. We do not
+# know $P$ and $Q$. But we can run the code $N$ times on each input, and count the **hits**: the
+# outputs that fall in $E$.
+
+# %% [markdown] tags=["fragment"]
+# We cannot just divide the two counts. For a mechanism that spends exactly ε, chance can push that
+# ratio above $e^\varepsilon$ half of the time. So we use a value $P_\mathrm{low}$ that is very
+# likely below $P$, and a value $Q_\mathrm{high}$ that is very likely above $Q$.
+
+# %% [markdown] tags=["definition", "slide"]
+# > **Definition (exact binomial limits).** An event with an unknown chance has $h$ hits in $N$
+# > independent trials. Fix a small **risk** $\alpha$. The *lower limit* is the chance under which
+# > $h$ or more hits have probability $\alpha/2$. The *upper limit* is the chance under which $h$ or
+# > fewer hits have probability $\alpha/2$. (For $h = 0$ the lower limit is 0, and for $h = N$ the
+# > upper limit is 1.)
+# >
+# > Each limit is on the wrong side of the true chance with probability at most $\alpha/2$. We cite
+# > this fact, from Clopper and Pearson.
+
+# %% [markdown] tags=["fragment"]
+# For example, take $N = 1000$ and $\alpha = 0.01$. Then 500 hits give a lower limit of 0.459, and
+# 100 hits an upper limit of 0.127. So the ratio of the chances is very likely above 3.6, though the
+# counts suggest 5.
+
+# %% [markdown] tags=["theorem", "slide"]
+# > **Theorem (sampled lower bound).** Fix neighbouring inputs $x, x'$ and an event $E$ *before*
+# > drawing any outputs. Let $P_\mathrm{low}$ be the lower limit from the hits under $x$, and
+# > $Q_\mathrm{high}$ the upper limit from those under $x'$, at risk $\alpha$. With probability at
+# > least $1 - \alpha$, the *confidence*, the true ε satisfies
+# >
+# > $\displaystyle \varepsilon \ge \ln(P_\mathrm{low} / Q_\mathrm{high})$.
+
+# %% [markdown] tags=["proof", "fragment"]
+# **Idea.** The ratio of an event's two chances is at most $e^\varepsilon$. When both limits hold,
+# their ratio is smaller still.
+
+# %% [markdown] tags=["proof", "slide"]
+# **Proof.** Let ε be the true ε. If it is infinite, there is nothing to prove. Let the reports in
+# $E$ have chances $P_i$ under $x$, and $Q_i$ under $x'$. Add them up, to get the event's chances
+# $P$ and $Q$. (For densities, integrate.)
+#
+# $$
+# \begin{aligned}
+# P = \textstyle\sum_i P_i &\le \textstyle\sum_i e^\varepsilon Q_i && (1)\ \text{each report} \\
+# &= e^\varepsilon Q && (2)\ \text{common factor}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["proof", "slide"]
+# So the event has $P \le e^\varepsilon Q$. Suppose that both limits hold, so that
+# $P_\mathrm{low} \le P$ and $Q_\mathrm{high} \ge Q$. Then
+#
+# $$
+# \begin{aligned}
+# P_\mathrm{low} &\le P && (3)\ \text{the lower limit holds} \\
+# &\le e^\varepsilon Q && (4)\ \text{the bound for the event} \\
+# &\le e^\varepsilon Q_\mathrm{high} && (5)\ \text{the upper limit holds}
+# \end{aligned}
+# $$
+#
+# Divide by $Q_\mathrm{high}$ and take logarithms, to get
+# $\ln(P_\mathrm{low}/Q_\mathrm{high}) \le \varepsilon$. The event was fixed in advance, so its hits
+# are binomial, and each limit fails with probability at most $\alpha/2$. So one or both fail with
+# probability at most $\alpha$. ∎
+
 # %% [markdown]
-# Say that $E$ consists of $r$ reports, with chances $P_i$ under $x$ and $Q_i$ under $x'$. The
-# promise for each report adds up to the same promise for $E$. (Summing term by term is one of the
-# prover's trusted rules. For densities we integrate, as in lesson 2.)
+# Here are the same lines for the checker, for an event of $r$ reports. The two limits are its
+# premises: how often they hold is the cited fact.
 
 # %%
-P_, Q_ = sp.IndexedBase("P", positive=True), sp.IndexedBase("Q", positive=True)
+P_, Q_ = sp.IndexedBase("P", nonnegative=True), sp.IndexedBase("Q", nonnegative=True)
 reports = (i, 1, sp.Symbol("r", integer=True, positive=True))
+P, Q = sp.Sum(P_[i], reports), sp.Sum(Q_[i], reports)
 promise = P_[i] <= sp.exp(epsilon) * Q_[i]
-summed = rules.sum_pointwise(promise, reports, given=[promise])
-(
-    pk.Chain(sp.Sum(P_[i], reports))
-    .le(sp.Sum(sp.exp(epsilon) * Q_[i], reports), "each report", using=summed)
-    .eq(sp.exp(epsilon) * sp.Sum(Q_[i], reports), "common factor")
+summed = rules.sum_pointwise(promise, reports, given=promise)
+for_event = (
+    pk.Chain(P)
+    .le(sp.Sum(sp.exp(epsilon) * Q_[i], reports), "each report", using=summed, name=1)
+    .eq(sp.exp(epsilon) * Q, "common factor", name=2)
 )
+for_event
 
-# %% [markdown] tags=["fragment"]
-# Write $P = \Pr[M(x) \in E]$ and $Q = \Pr[M(x') \in E]$. One event with $P > e^\varepsilon Q$
-# convicts. We do not know $P$ and $Q$. But we can run the code $N$ times on each input, and count
-# the **hits**: the outputs that fall in $E$.
-
-# %% [markdown] tags=["slide"]
-# We cannot just divide the two counts. For a mechanism that spends exactly ε, chance can push that
-# ratio above $e^\varepsilon$ half of the time. So we use a value $P_\text{low}$ that is below $P$,
-# and a value $Q_\text{high}$ that is above $Q$.
-
-# %% tags=["fragment"]
-P, Q, P_low, Q_high = sp.symbols("P Q P_low Q_high", positive=True)
-facts = [P_low <= P, Q_high >= Q, sp.exp(epsilon) * Q >= P]
-(
-    pk.Chain(sp.log(P_low / Q_high), given=facts)
-    .le(sp.log(P / Q_high), "P is at least its lower limit")
-    .le(sp.log(P / Q), "Q is at most its upper limit")
-    .le(epsilon, "the promise, for this event")
+# %%
+P_low, Q_high = sp.symbols("P_low Q_high", nonnegative=True)
+for_limits = (
+    pk.Chain(P_low, given=[P_low <= P, Q_high >= Q])
+    .le(P, "the lower limit holds", name=3)
+    .le(sp.exp(epsilon) * Q, "the bound for the event", using=for_event, name=4)
+    .le(sp.exp(epsilon) * Q_high, "the upper limit holds", name=5)
 )
+for_limits
 
 # %% [markdown] tags=["slide"]
-# Samples never make us certain, so we accept a small risk $\alpha$ of being wrong. The number of
-# hits is binomial. Take for $P_\text{low}$ the chance under which so many hits, or more, have
-# probability only $\alpha/2$. Choose $Q_\text{high}$ in the same way, for so few hits or fewer.
-
-# %% [markdown]
-# These are the *exact binomial limits* of Clopper and Pearson. We cite the fact that each fails
-# with probability at most $\alpha/2$. The chain needs both, so the risk is at most $\alpha$.
-
-# %% [markdown] tags=["fragment"]
-# > **Theorem (sampled lower bound).** Fix $x$, $x'$ and $E$ *before* drawing the outputs. With
-# > probability at least $1 - \alpha$, the *confidence*, the true ε is at least
-# > $\ln(P_\text{low} / Q_\text{high})$.
-
-# %% [markdown] tags=["slide"]
-# We try it on a count that claims ε = 1, but has Laplace noise of scale 0.8 and not 1. The two
-# inputs must be neighbours: here, true counts of 1 and 0.
+# We audit a count that claims ε = 1, but has Laplace noise of scale 0.8 and not 1. The neighbouring
+# inputs are true counts of 1 and 0. The event is "the output is above 1", and $N = 10{,}000$.
 
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 def lower_bound(hits, other_hits, trials, confidence=0.99):
     low = stats.binomtest(hits, trials).proportion_ci(confidence).low
     high = stats.binomtest(other_hits, trials).proportion_ci(confidence).high
@@ -208,29 +249,12 @@ print(f"hits: {hits}, so ε ≥ {lower_bound(*hits, 10_000):.3f}")
 # %% [markdown] tags=["fragment"]
 # The bound is above 1, so we convict with 99% confidence. (The true cost is $1/0.8 = 1.25$.)
 
-# %% [markdown] tags=["slide"]
-# **Predict.** We chose the event "the output is above 1". Would "above 4" give a higher bound,
-# since it is so unlikely for a count of 0? Decide, then move the threshold $t$ to 4, and on to 9.
-# The explorer shows a *correct* Laplace mechanism.
-
-# %% [markdown] tags=["slide"]
-# <details><summary>Answer</summary>
-#
-# No. From $t = 1$ on, the true log-ratio is exactly ε, as lesson 2 showed. But there are fewer and
-# fewer hits, so the limits widen and the bound falls. Below 1, even the true ratio is too small. A
-# good event has **a large ratio and many hits**.
-#
-# </details>
-
-# %% tags=["fragment"]
-figures.choosing_an_event()
-
 # %% [markdown]
-# `pk.audit_sampler` finds a good event for you. It searches a first sample for the best pair of
-# inputs and the best event. Then it measures this one event on a fresh sample, of 200,000 trials
-# for each of the two inputs.
+# A good event has a large ratio and many hits. `pk.audit_sampler` finds one for you. It searches a
+# first sample for the best pair of inputs and the best event. Then it measures this one event on a
+# fresh sample, of 200,000 trials for each of the two inputs.
 
-# %%
+# %% tags=["simulated"]
 pk.audit_sampler(thin_noise, [0, 1], rng=rng)
 
 # %% [markdown] tags=["slide"]
@@ -241,14 +265,14 @@ pk.audit_sampler(thin_noise, [0, 1], rng=rng)
 # for input 1.
 
 # %% [markdown] tags=["fragment"]
-# **Predict.** We use the same limits, at 99% confidence. How many of 50 audits will convict this
-# correct mechanism?
+# **Predict.** We use exact binomial limits, at 99% confidence, with 2,000 trials for each input.
+# How many of 50 audits will convict this correct mechanism?
 #
 # <details><summary>Answer</summary>
 #
-# All 50. Each report occurs about twice, so "more often for input 0" is only chance, and the event
-# adds up the chance differences of a thousand reports. The theorem said *fix $E$ before drawing the
-# outputs*. This is the mistake of testing a model on its training data.
+# All 50 audits convict. Each report occurs about twice, so "more often for input 0" is only chance,
+# and the event adds up the chance differences of a thousand reports. The theorem said *fix $E$
+# before drawing the outputs*. This is the mistake of testing a model on its training data.
 #
 # </details>
 
@@ -267,7 +291,11 @@ def peeking_audit(trials):
     return lower_bound(int(one[event].sum()), int(other[event].sum()), trials)
 
 
-# %% tags=["slide"]
+# %% [markdown] tags=["slide"]
+# We audit a correct GRR 50 times with the event chosen on the same sample, and 50 times with the
+# event measured on a fresh one.
+
+# %% tags=["fragment", "simulated"]
 peeking = [peeking_audit(2000) for _ in range(50)]
 honest = [pk.audit_sampler(innocent, [0, 1], 2000, rng=rng) for _ in range(50)]
 bounds = {"same sample": peeking, "fresh sample": [a.epsilon_lower for a in honest]}
@@ -281,79 +309,57 @@ figures.repeated_audits(bounds, truth=0.1)
 # ## Samples can convict, but never acquit
 
 # %% [markdown] tags=["slide"]
-# **Predict.** Here are three faults in a noisy count: a scale 20% too small, a scale 2% too small,
-# and no noise at all once in 100,000 releases. Which is the worst? Which takes the most trials to
-# find? Decide, then choose each fault and move $N$.
+# **Predict.** A noisy count with a scale 20% too small is convicted after a few thousand trials.
+# Take two more faults: a scale 2% too small, and no noise at all once in 100,000 releases. Which is
+# worse? Which takes more trials to find? Decide, then choose each fault and move $N$.
+
+# %% tags=["fragment", "simulated"]
+figures.growing_evidence("scale 20% too small")
 
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# The last, for both questions. An output that is a whole number is the true count, so the true ε is
-# *infinite*. Yet the audit needs a few million trials to convict. At ε = 1, the 20% fault takes a
-# few thousand, and the 2% fault a few hundred thousand.
+# Leaving out the noise is worse, and takes more trials. An output that is a whole number is the
+# true count, so the true ε is *infinite*. Yet the audit needs a few million trials to convict. At ε
+# = 1, a scale 2% too small takes a few hundred thousand.
+#
+# ![Simulated audits need millions of trials for a rare
+# leak.](attachment:answer.png "fault='no noise once in 100,000', trials=100_000_000")
 #
 # </details>
-
-# %% tags=["fragment"]
-figures.growing_evidence()
 
 # %% [markdown]
 # (To reach a hundred million trials, the explorer knows the best event, and draws its hits from the
 # binomial distribution.)
-#
-# How rare a leak can samples find? One hit is not enough, because zero hits for the other input
-# still allow a chance of about 5 in $N$. Even with a perfect event, it takes 26 hits against none
-# to pass ε = 1:
-
-# %%
-for count in 1, 25, 26:
-    print(f"{count:2} against 0: ε ≥ {lower_bound(count, 0, 200_000):.2f}")
 
 # %% [markdown] tags=["slide"]
-# The real auditor needs more, since it must also find the event. We test it on the library's
-# Laplace mechanism, with a **slip**: once in a while, the noise is left out.
+# Now audit real code that has a rare fault. It is the library's Laplace mechanism, with a **slip**:
+# once in 100,000 releases, the noise is left out.
 
 # %% tags=["library"]
 from pckv_lib.mechanisms.laplace import laplace
 
 
-# %% tags=["fragment"]
+# %% tags=["fragment", "simulated"]
 def slip(count, epsilon, rng, size=1, once_in=100_000):
     noisy = laplace(np.full(size, count), epsilon, 1, rng)
     return np.where(rng.random(size) < 1 / once_in, count, noisy)
 
 
-def audit_slip(once_in):
-    return pk.audit_sampler(lambda x, size, rng: slip(x, 1, rng, size, once_in), [0, 1], rng=rng)
-
-
-for once_in in 2_000, 5_000, 10_000, 100_000:
-    bound = audit_slip(once_in).epsilon_lower
-    print(f"no noise once in {once_in:7,}: {200_000 // once_in:3} hits expected, ε ≥ {bound:.2f}")
+missed = pk.audit_sampler(lambda x, size, rng: slip(x, 1, rng, size), [0, 1], rng=rng)
+missed
 
 # %% [markdown] tags=["fragment"]
-# All four have an infinite ε. Against a claim of ε = 1, the auditor reliably finds a leak with
-# about **40 expected hits**, and misses one with 20 or fewer. With 200,000 trials, it finds once in
-# 5,000 and misses once in 10,000.
-
-# %% [markdown]
-# (At once in 10,000 the search chose the rare event, and the fresh sample had too few hits. So that
-# bound is low.)
-#
-# Those limits were measured over 100 seeds; the kit's `docs/auditing.md` has the table. Ten times
-# the trials find a leak ten times as rare. A leak that is spread over many different outputs can be
-# far more common and still be missed. So can a leak on an input that you did not try.
-
-# %% [markdown] tags=["fragment"]
-# **A sampled audit can convict, but it can never acquit.** You may say "the audit found no leak".
-# You may not say "the audit shows that it is private".
+# The bound is below 1, though the true ε is infinite. **A sampled audit can convict, but it can
+# never acquit.** You may say "the audit found no leak". You may not say "the audit shows that it is
+# private".
 
 # %% [markdown] tags=["slide"]
 # ## The verifier reads the code
 #
 # `pk.verify` draws no samples. It runs the function along **every path** that its random draws can
-# take, and keeps each path's exact probability. A rare path counts like any other. Here is the slip
-# that sampling missed:
+# take, and keeps each path's exact probability. A rare path counts like any other. Here is the
+# noisy count that leaves out its noise once in 100,000 releases:
 
 # %% tags=["fragment"]
 slipped = pk.verify(slip, inputs=[0, 1])
@@ -365,8 +371,8 @@ slipped
 # `slip`: the verdict is the same, and takes no longer.
 
 # %% [markdown] tags=["slide"]
-# The verifier also keeps ε as a symbol. So it can **acquit, for every ε at once**. Here is the same
-# Laplace code without the slip, and then GRR.
+# The verifier also keeps ε as a symbol. So it can **acquit, for every ε at once**. Here are its
+# verdicts on the library's Laplace mechanism, and then on GRR.
 
 
 # %% tags=["fragment"]
@@ -390,10 +396,44 @@ four_values
 # fails. Then put the line back.
 
 # %% [markdown] tags=["slide"]
+# ## Verify a mechanism of your own
+#
+# Here is a mechanism that no lesson has proved. A user has given 1 to 5 stars, and reports a rating
+# at random. Each star of distance from the truth makes a report $e^\varepsilon$ times less likely.
+# Is that ε-LDP?
+
+
+# %% tags=["fragment"]
+def mine(stars, epsilon, rng):
+    ratings = np.arange(1, 6)
+    weights = np.exp(-epsilon * abs(ratings - stars))
+    return rng.choice(ratings, p=weights / weights.sum())
+
+
+my_verdict = pk.verify(mine, inputs=range(1, 6))
+my_verdict
+
+# %% [markdown] tags=["slide"]
+# **Try it.** The star mechanism spends more than ε. In the notebook:
+#
+# 1. Read the witness, and mend `mine` until it is private for every ε.
+# 2. Replace its body with an idea of your own. For example, report only "high" or "low". Or add
+#    Laplace noise to the stars. Take every random draw from `rng`.
+# 3. If your mechanism costs less than ε, it wastes accuracy. Change it until it costs exactly ε.
+
+# %% [markdown] tags=["slide"]
+# <details><summary>Answer to 1</summary>
+#
+# In the local model any two ratings are neighbours, and 1 and 5 are four stars apart. So the star
+# mechanism costs $4\varepsilon$. Divide the exponent by 4, and it costs exactly ε.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
 # ## What the verifier cannot do
 #
-# **A verdict covers only the inputs and sizes that you gave.** This GRR has a 4 where it should
-# have `d`. It is private for $d = 4$, and not for $d = 5$:
+# **A verdict covers only the inputs and sizes that you gave.** Take a GRR whose code has a 4 where
+# it should have `d`. It is private for $d = 4$, and not for $d = 5$:
 
 
 # %% tags=["fragment"]
@@ -411,24 +451,27 @@ print(f"private at d = 4: {private_at(4)}; at d = 5: {private_at(5)}")
 # %% [markdown]
 # For every $d$ we need a proof, as in lesson 3.
 
-# %% [markdown] tags=["fragment"]
-# **It cannot read all code.** It refuses normal noise, loops with no bound, and code with too many
-# paths. A refusal is not a verdict.
+# %% [markdown] tags=["slide"]
+# **The verifier cannot read all code.** It refuses loops with no bound, code with too many paths,
+# and draws that do not come from `rng`. A refusal is not a verdict: use a sampled audit then. Here
+# is its refusal of a loop that adds 1 until a coin says stop:
 
 
-# %%
-def normal_noise(count, epsilon, rng):
-    return count + rng.normal(0, 1 / epsilon)
+# %% tags=["fragment"]
+def count_up(count, epsilon, rng):
+    while rng.random() < np.exp(-epsilon):
+        count += 1
+    return count
 
 
 try:
-    pk.verify(normal_noise, [0, 1])
+    pk.verify(count_up, [0, 1])
 except pk.ProofError as refusal:
     print(refusal)
 
-# %% [markdown] tags=["fragment"]
-# **It treats draws as exact real numbers.** So it does not see leaks through the last digits of a
-# floating-point number, or through running time.
+# %% [markdown] tags=["slide"]
+# **The verifier treats draws as exact real numbers.** So it does not see leaks through the last
+# digits of a floating-point number, or through running time.
 
 # %% [markdown]
 # It also trusts you to say which inputs are neighbours. And it finds mistakes: it is not safe
@@ -629,6 +672,56 @@ pk.check("10.5", sneaky)
 # $(\varepsilon, \delta)$ guarantee of lesson 5, with ε = 1 and $\delta = 10^{-7}$. Sampling cannot
 # tell a tiny $\delta$ from none.
 
+# %% [markdown] tags=["question"]
+# ### Question 10.A (pen and paper, 6 marks)
+#
+# A mechanism claims to be ε-LDP with $\varepsilon = 1$. This is its channel matrix.
+#
+# | input | report A | report B | report C |
+# |---|---|---|---|
+# | 1 | 0.6 | 0.3 | 0.1 |
+# | 2 | 0.3 | 0.3 | 0.4 |
+# | 3 | 0.25 | 0.5 | 0.25 |
+#
+# 1. Find its true ε, and a witness. Is the claim true? (3 marks)
+# 2. Every user now replaces the reports B and C by one report, "not A". Find the new true ε.
+#    (2 marks)
+# 3. Could merging reports ever raise the true ε? (1 mark)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. The columns' largest ratios are 2.4, $5/3$ and 4 (1 mark). The witness is inputs 2 and 1, with
+#    report C (1 mark). The true ε is $\ln 4 \approx 1.39$, so the claim is false (1 mark).
+# 2. The new column is 0.4, 0.7 and 0.75, with largest ratio 1.875 (1 mark). Column A is now the
+#    worst, so the true ε is $\ln 2.4 \approx 0.88$ (1 mark).
+# 3. No: merging is post-processing (1 mark).
+
+# %% [markdown] tags=["question"]
+# ### Question 10.B (pen and paper, 7 marks)
+#
+# An auditor fixes an event, and runs a program $N = 1000$ times on each of two neighbouring inputs.
+# The event happens every time on the first input, and never on the second. The risk is
+# $\alpha = 0.01$.
+#
+# 1. From the definition of the exact binomial limits, show that $P_\mathrm{low} = (\alpha/2)^{1/N}$
+#    and $Q_\mathrm{high} = 1 - P_\mathrm{low}$. (3 marks)
+# 2. Find the lower bound on ε. Can any audit with this $N$ and $\alpha$ convict a program that
+#    claims $\varepsilon = 6$? (2 marks)
+# 3. Another auditor fixes 20 events, and announces the largest of the 20 bounds. Which risk for
+#    each event keeps the confidence at 99%? Give a reason. (2 marks)
+
+# %% [markdown] tags=["solution"]
+# **Mark scheme.**
+#
+# 1. Under a chance $P$, all $N$ trials are hits with probability $P^N$ (1 mark). Under a chance
+#    $Q$, none is with probability $(1 - Q)^N$ (1 mark). Set each equal to $\alpha/2$, and solve
+#    (1 mark).
+# 2. $P_\mathrm{low} = 0.99472$ and $Q_\mathrm{high} = 0.00528$, so $\varepsilon \ge 5.24$ (1 mark).
+#    No: these are the most extreme counts, so no bound is higher (1 mark).
+# 3. A risk of $0.01/20 = 0.0005$ (1 mark). The largest bound is wrong only if one of the 20 is, and
+#    that has probability at most the sum of their risks (1 mark).
+
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
@@ -646,26 +739,123 @@ pk.check("10.5", sneaky)
 # %% [markdown]
 # ## Going further
 #
-# ### Why an audit of PCKV can be exact
+# ### A key held twice
 #
-# For a key-value mechanism an input is a whole set of pairs, and each value $v$ may be any number
-# in $[-1, 1]$. That is infinitely many inputs. But the mechanism first rounds $v$, to $+1$ with
-# probability $(1 + v)/2$.
-#
-# Hold the rest of the set fixed. Let $A$ and $B$ be the chances of some report when $v = +1$ and
-# when $v = -1$. For any other $v$ the chance is a weighted average of the two, and so lies between
-# them.
+# `pk.audit` also takes the library's mechanisms. Theorem 3 assumes that a user's keys are distinct.
+# Does that matter? With `copies=2`, the auditor tries every set in which a key may occur twice.
 
 # %%
-A, B = sp.symbols("A B", positive=True)
-blend = (1 + v) / 2 * A + (1 - v) / 2 * B
-between = sp.And(sp.Min(A, B) <= blend, blend <= sp.Max(A, B))
-pk.prove(between, given=[v >= -1, v <= 1])
+pk.audit(pk.PCKVGRR(epsilon=1, d=3, padding=2), copies=2)
 
 # %% [markdown]
-# Apply this to one value after another. The largest and the smallest chance of every report occur
-# at sets whose values are all $\pm 1$. Each key is then absent, $+1$ or $-1$, which leaves $3^d$
-# inputs. PCKV-UE also has $3^{d + \ell}$ reports, so `pk.audit` refuses all but small domains.
+# It matters: that user spends 1.49. The witness fills both slots with one key, and samples it every
+# time. The proof needs that chance to be at most $1/\ell$. (The input `[]` is a user who holds
+# nothing.)
+
+# %% [markdown]
+# ### Choosing an event
+#
+# **Predict.** We audit a *correct* Laplace mechanism, with the event "the output is above $t$".
+# Would $t = 4$ give a higher bound than $t = 1$, since it is so unlikely for a count of 0? Decide,
+# then move the threshold $t$ to 4, and on to 9.
+
+# %%
+figures.choosing_an_event()
+
+# %% [markdown]
+# <details><summary>Answer</summary>
+#
+# No. From the threshold $t = 1$ on, the true log-ratio is exactly ε, as lesson 2 showed. But there
+# are fewer and fewer hits, so the limits widen and the bound falls. Below 1, even the true ratio is
+# too small. A good event has **a large ratio and many hits**.
+#
+# ![Beyond t = 1 the ratio stays, but the bound falls.](attachment:answer.png "threshold=9")
+#
+# </details>
+
+# %% [markdown]
+# ### How rare a leak can samples find?
+#
+# One hit is not enough, because zero hits for the other input still allow a chance of about 5 in
+# $N$. Even with a perfect event, it takes 26 hits against none to pass ε = 1:
+
+# %%
+for count in 1, 25, 26:
+    print(f"{count:2} against 0: ε ≥ {lower_bound(count, 0, 200_000):.2f}")
+
+# %% [markdown]
+# The real auditor needs more, since it must also find the event. We let `slip` leave out its noise
+# more and more rarely.
+
+
+# %% tags=["simulated"]
+def audit_slip(once_in):
+    return pk.audit_sampler(lambda x, size, rng: slip(x, 1, rng, size, once_in), [0, 1], rng=rng)
+
+
+for once_in in 2_000, 5_000, 10_000, 100_000:
+    bound = audit_slip(once_in).epsilon_lower
+    print(f"no noise once in {once_in:7,}: {200_000 // once_in:3} hits expected, ε ≥ {bound:.2f}")
+
+# %% [markdown]
+# All four have an infinite ε. Against a claim of ε = 1, the auditor reliably finds a leak with
+# about **40 expected hits**, and usually misses one with 20 or fewer.
+#
+# Those limits were measured over 100 seeds; the kit's `docs/performance.md` has the table. Ten
+# times the trials find a leak ten times as rare. A leak that is spread over many different outputs
+# can be far more common and still be missed. So can a leak on an input that you did not try.
+#
+# ### Why an audit of PCKV can be exact
+#
+# For a key-value mechanism an input is a whole set of pairs, and each value may be any number in
+# $[-1, 1]$. That is infinitely many inputs. But a few of them are enough.
+
+# %% [markdown] tags=["theorem"]
+# > **Lemma (extreme values).** Suppose that a mechanism uses each value $v$ in $[-1, 1]$ only by
+# > rounding it to a sign: $+1$ with probability $(1 + v)/2$, and otherwise $-1$. Then every report
+# > has its largest chance, and its smallest, at sets whose values are all $\pm 1$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** The chance at $v$ is a weighted average of the chances at $+1$ and $-1$.
+#
+# **Proof.** Fix a report, and all of a set except one value $v$. Let $A$ and $B$ be the report's
+# chances when $v = +1$ and when $v = -1$. The two signs have weights $(1 + v)/2$ and $(1 - v)/2$,
+# which are not negative and add up to 1. So the report's chance $R$ satisfies
+#
+# $$
+# \begin{aligned}
+# R &= \tfrac{1 + v}{2}A + \tfrac{1 - v}{2}B && (1)\ \text{the two signs} \\
+# &\le \max(A, B) && (2)\ \text{an average of the two} \\
+# R &\ge \min(A, B) && (3)\ \text{an average of the two}
+# \end{aligned}
+# $$
+#
+# So one of the two signs, put in place of $v$, does not lower the chance. Replace one value after
+# another in this way. We reach a set of signs whose chance is at least as large. Line (3) does the
+# same for the smallest chance. ∎
+
+# %% [markdown]
+# The checker reads the two weights from the library's rounding step.
+
+# %% tags=["library"]
+from pckv_lib.mechanisms.sampling import to_sign
+
+# %%
+A, B = sp.symbols("A B", nonnegative=True)
+in_range = [v >= -1, v <= 1]
+sign = pk.law(to_sign, v, given=in_range)
+R = (1 + v) / 2 * A + (1 - v) / 2 * B
+line_1 = pk.match(sign[1] * A + sign[-1] * B, R, "(1), to_sign on the value v", given=in_range)
+line_2 = pk.prove(sp.Max(A, B) >= R, given=[in_range, line_1], name=2)
+line_2
+
+# %%
+line_3 = pk.prove(sp.Min(A, B) <= R, given=[in_range, line_1], name=3)
+line_3
+
+# %% [markdown]
+# So the audit needs only sets in which each key is absent, $+1$ or $-1$, which leaves $3^d$ inputs.
+# PCKV-UE also has $3^{d + \ell}$ reports, so `pk.audit` refuses all but small domains.
 #
 # The audit never uses Theorem 2 or 3, so it is an independent test of both. With
 # $\varepsilon_1 = \varepsilon_2 = 1$, $d = 2$ keys and padding $\ell = 3$, Theorem 2 of
@@ -706,7 +896,7 @@ def oue_trap(x, size, rng):
 # %% [markdown]
 # We audit them beside the library's own samplers. The auditor is told nothing about any of them.
 
-# %%
+# %% tags=["simulated"]
 suspects = {"GRR": sampler(pk.GRR(1, 4)), "OUE": sampler(pk.OUE(1, 4))}
 suspects |= {trap.__name__: trap for trap in (grr_trap, sue_trap, oue_trap)}
 for name, sample in suspects.items():
@@ -729,7 +919,7 @@ for name, sample in suspects.items():
 # $\varepsilon/\Delta f$ for $\Delta f/\varepsilon$, on a count with sensitivity $\Delta f = 1$.
 
 
-# %%
+# %% tags=["simulated"]
 def upside_down(budget):
     return lambda count, size, rng: count + rng.laplace(0, budget, size)
 
@@ -745,7 +935,7 @@ for budget in 2, 1, 0.5:
 # has the right noise, but the same seed was used for both.
 
 
-# %%
+# %% tags=["simulated"]
 def one_seed_twice(counts, size, rng):
     seed = rng.integers(2**32)
     answers = [c + np.random.default_rng(seed).laplace(0, 1, size) for c in counts]

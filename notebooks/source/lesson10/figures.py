@@ -140,7 +140,7 @@ _RUNS, _TOP = 4, 2.0
 
 
 @explorer()
-def growing_evidence(ax: Axes, /) -> Draw:
+def growing_evidence(ax: Axes, /, first: str = "none") -> Draw:
     """Lower bounds on ε from four audits, against the number of trials. A bound above the claim
     convicts the mechanism.
     """
@@ -173,7 +173,7 @@ def growing_evidence(ax: Axes, /) -> Draw:
     def draw(
         epsilon: float = controls.epsilon(low=0.25, high=4, label="claimed ε"),
         trials: int = slider,
-        fault: str = controls.choice("fault", list(_FAULTS)),
+        fault: str = controls.choice("fault", sorted(_FAULTS, key=lambda x: x != first)),
     ) -> str:
         last = sizes.index(trials)
         paths = bounds(epsilon, fault)[: last + 1]
