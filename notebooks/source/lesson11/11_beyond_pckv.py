@@ -219,18 +219,18 @@ enough = (
 enough
 
 # %% [markdown] tags=["slide"]
-# PCKV's estimate is only nearly normal. So `pk.plan` starts from $n = V(1.96/E)^2$, and adds users
-# until the binomial distribution of the counts also gives 95%. It tries both PCKVs.
-# (`collision=False` leaves out a third mechanism, which lesson 12 builds.)
+# PCKV's estimate is only nearly normal. So `pk.plan` starts from the number of users that a normal
+# estimate needs, and adds users until the binomial distribution of the counts also gives 95%. It
+# tries both PCKVs.
 
 # %% tags=["fragment"]
 plan = pk.plan(0.01, epsilon=1, d=100, frequency=0.2, collision=False)
 plan
 
 # %% [markdown]
-# PCKV-UE sends one of three symbols for each of $d + \ell = 101$ keys, and $3^{101}$ reports need
-# 161 bits. PCKV-GRR sends only a key and a sign, but at this $d$ it needs many more users. Check
-# the plan by simulation:
+# `collision=False` leaves out a third mechanism, which lesson 12 builds. PCKV-UE sends one of three
+# symbols for each of $d + \ell = 101$ keys, and $3^{101}$ reports need 161 bits. PCKV-GRR sends
+# only a key and a sign, but at this $d$ it needs many more users. Check the plan by simulation:
 
 # %% tags=["simulated"]
 # Five users, of whom one holds key 0, and a crowd drawn from them.
@@ -743,7 +743,7 @@ table
 # c_0\sigma^2 < \sigma^2,\qquad c_0\sigma^2 < \tau^2 \qquad (5)
 # $$
 #
-# These are the MSEs at $c = 1$ and at $c = 0$. ∎
+# The right-hand sides are the MSEs at $c = 1$ and at $c = 0$. ∎
 
 # %% [markdown]
 # The checker proves line (1). We give it line (2), which is a fact of probability, and it proves
