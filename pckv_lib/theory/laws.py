@@ -84,7 +84,8 @@ class Law(Mapping):
     def _density(self, output: Any, chance: sp.Expr, entries: tuple, point: tuple) -> sp.Expr:
         for entry, y in zip(entries, point, strict=True):
             if isinstance(entry, Tied):
-                entry, y = entry.shift, y - sum(c * point[j] for j, c in entry.links)
+                y -= sum(c * point[j] for j, c in entry.links)
+                entry = entry.shift
             chance *= entry.density(y)
         return chance
 

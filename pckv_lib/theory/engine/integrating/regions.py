@@ -18,6 +18,7 @@ from pckv_lib.theory.symbols import epsilon
 Weighted = dict[sp.Expr, Sum]  # the total of each weight times its sum
 Mixture = frozenset[tuple[System, sp.Expr]]  # systems with their weights
 SHARES = np.array([1e-4, 0.003, 0.03, *np.linspace(0.1, 0.9, 9), 0.95, 0.98, 0.995, 0.9999])
+MAX_RAYS = 10  # of a cone: each one multiplies the work of the sign test
 HALVINGS = 2  # of a cone on which the sign test fails
 
 
@@ -114,14 +115,15 @@ class Region(NamedTuple):
         setting = self.densities.integrator.setting
         parts = [(-w, s) for w, s in self.f.items()] + [(bound * w, s) for w, s in self.g.items()]
         weights = [setting.quotient(w) for w, _ in parts]
-        if self.densities.parameters != (epsilon,) or None in weights:
+        rays = self.tower.rays()
+        if self.densities.parameters != (epsilon,) or None in weights or len(rays) > MAX_RAYS:
             return False
         bottoms = {frozenset(bottom.items()): bottom for _, bottom in weights}.values()
         gap: Sum = {}
         for (top, bottom), (_, s) in zip(weights, parts, strict=True):
             cleared = reduce(sums.times, (b for b in bottoms if b != bottom), top)
             gap = sums.plus(gap, sums.times(sums.widened(cleared, len(self.tower.bounds)), s))
-        return _proved(gap, self.tower.rays(), HALVINGS)
+        return _proved(gap, rays, HALVINGS)
 
     def at(self, shares: Sequence[sp.Expr]) -> tuple[list[sp.Expr], sp.Expr, sp.Expr]:
         """The entries at this place in the tower, and the two densities there, exactly."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,6 +71,7 @@ class Findings:
         at = self._setting.at
         self._budgets = [at] if at else [self._setting.number(budget) for budget in BUDGETS]
         self._regions = found.regions
+        self._peaks, self.cost = cache(self._search), cache(self._cost)
         self._ratios = self._worst_first(found.ratios, self._budgets[0])
 
     def _loss(self, ratio: Ratio, budget: sp.Expr) -> Any:
@@ -91,15 +92,15 @@ class Findings:
         setting, allowed, first = self._setting, sp.exp(epsilon), self._budgets[0]
         for ratio in self._ratios[:1]:
             yield from self._exceeding(ratio, self._budgets[:1])
-        peaks = [(self._peak(region, first)[0], pair, region) for pair, region in self._regions]
-        for loss, pair, region in sorted(peaks, key=lambda peak: -peak[0]):
+        for loss, pair, region in self._peaks(first):
             if loss > first + 1e-9:
                 yield from self._inside(pair, region, [first])
         for ratio in self._ratios[:1]:
             yield from self._exceeding(ratio, self._budgets[1:])
-        unproved, loose, count = False, self._loose(), len(self._ratios)
+        unproved, loose = False, self._loose()
+        work = len(self._ratios) + sum(3 ** len(region.tower.bounds) for _, region in self._regions)
         with Progress("Proving") as progress:
-            for item in progress.each([*self._ratios, *self._regions], count + 6 * len(peaks)):
+            for item in progress.each([*self._ratios, *self._regions], work):
                 if not unproved and self._within(item, allowed):
                     continue
                 if isinstance(item, Ratio):
@@ -150,6 +151,13 @@ class Findings:
         with np.errstate(all="ignore"):
             return region.peak(budget, zooms)
 
+    def _search(self, budget: sp.Expr) -> list[tuple[float, Pair, Region]]:
+        """Each region with a rough figure for its largest loss, the largest first."""
+        with Progress("Searching") as progress:
+            regions = progress.each(self._regions, 4 * len(self._regions))
+            peaks = [(self._peak(region, budget)[0], pair, region) for pair, region in regions]
+        return sorted(peaks, key=lambda peak: -peak[0])
+
     def _inside(self, pair: Pair, region: Region, budgets: list[sp.Expr]) -> Iterator[Leak]:
         for budget in budgets:
             for ratio in corners(pair, region, any_shape=True) or ():
@@ -177,12 +185,12 @@ class Findings:
         distinct = {(r.p, r.q, r.when): r for r in more}
         return self._worst_first([*self._ratios, *distinct.values()], self._budgets[0])
 
-    def cost(self, budget: float) -> float:
+    def _cost(self, budget: float) -> float:
         """Exact, but for a peak inside a region, which is found by a search."""
         at = self._setting.at or self._setting.number(budget)
         cost = float(max([0, *(self._loss(ratio, at) for ratio in self._with_corners)]))
-        for _, region in self._regions:
-            if self._peak(region, at)[0] > cost - 0.05 and cost < math.inf:
+        for rough, _, region in self._peaks(at) if cost < math.inf else ():
+            if rough > cost - 0.05:
                 peak = self._peak(region, at, zooms=4)[0]
                 cost = peak if peak > cost + 1e-9 else cost
         return cost

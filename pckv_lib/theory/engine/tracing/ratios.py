@@ -18,6 +18,7 @@ from pckv_lib.theory.engine.tracing.walk import Tables
 
 Parts = frozenset[tuple[Spread | None, sp.Expr]]  # what one input gives of one shape, and how often
 Sample = tuple[list[sp.Expr], sp.Expr, sp.Expr]  # a report's noisy entries, and both densities
+MAX_REGIONS = 50_000
 NUDGES = [
     sp.Rational(1, n) for n in (2, 4, 10, 100, 10**4, 10**8, 10**16)
 ]  # from a corner into its region
@@ -108,6 +109,9 @@ class Ratios:
                     continue
                 if (ends := corners(pair, region)) is None:
                     self.regions.append((pair, region))
+                if len(self.regions) > MAX_REGIONS:
+                    fix = "Try fewer inputs, or shorter ones."
+                    self._setting.refuse("its densities have too many pieces to compare", fix=fix)
                 yield from ends or ()
 
     def _shift(self, own: Noisy, theirs: Noisy) -> tuple[sp.Expr, sp.Expr, bool]:
