@@ -1,4 +1,4 @@
-"""`pk.verify` on the usual benchmark and on the course's mechanisms: verdicts and processor time."""
+"""`pk.verify` on the usual benchmark and the course's mechanisms: verdicts and processor time."""
 
 import resource
 import sys

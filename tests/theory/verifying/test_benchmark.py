@@ -98,7 +98,7 @@ MUTANTS = [
     ("sparse vector 2", {"stop_after": None, "bar_scale": 1, "scale": 2}, False),
     ("numeric sparse vector", {"stop_after": None}, False),
     ("sparse vector with gap", {"scale": 2}, False),
-    ("sparse vector with gap", {"stop_after": 2, "scale": 3}, False),
+    ("sparse vector with gap", {"stop_after": 2, "scale": 2.5}, False),
     ("sparse vector with value", {"scale": 2.9}, False),
     ("smart sum, twice the noise", {"scale": 1.9}, False),
     ("smart sum, twice the noise", {"noisy_blocks": False}, False),

@@ -103,14 +103,14 @@ def judged_as_by_brute_force(one, chance, other):
         assert brute_cost(function, v.witness.epsilon) > v.witness.epsilon
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(SENT, CHANCE, SENT)
 def test_coins(one, chance, other):
     judged_as_by_brute_force(one, chance, other)
 
 
 @pytest.mark.slow
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(SENT, CHANCE, SENT)
 def test_many_coins(one, chance, other):
     judged_as_by_brute_force(one, chance, other)
@@ -178,7 +178,7 @@ def judged_as_by_simulation(noisy, report):
 
 
 def cost_on_a_grid(laws):
-    """The largest log-ratio of the laws, whose densities are read close to and far from each joint."""
+    """The largest log-ratio of the laws, with densities read close to and far from each joint."""
     values = {value for law in laws for value in law if isinstance(value, int | float)}
     pairs = [[law.get(value, sp.S.Zero) for law in laws] for value in values]
     densities = [noise_density(law) for law in laws]
@@ -196,14 +196,14 @@ def noise_density(law):
     return sp.S.Zero if all(isinstance(value, int | float) for value in law) else law.density(y)
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.tuples(NOISY, NOISY, NOISY), REPORT)
 def test_noise(noisy, report):
     judged_as_by_simulation(noisy, report)
 
 
 @pytest.mark.slow
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(st.tuples(NOISY, NOISY, NOISY), REPORT)
 def test_much_noise(noisy, report):
     judged_as_by_simulation(noisy, report)

@@ -273,6 +273,7 @@ def rarely(source):
         (rarely(lambda: time.time() % 1), "time.time", "outside"),
         (rarely(time.perf_counter), "lambda", "outside"),
         (rarely(lambda: os.urandom(1)[0] + 1), "urandom", "outside"),
+        (rarely(lambda: pd.Timestamp.now().microsecond + 1), "now", "outside"),
         (importing, "import secrets", "outside"),
         (listing, "CALLS.append", "state"),
         (previous, "LAST, before", "state"),

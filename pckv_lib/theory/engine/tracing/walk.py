@@ -5,7 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -27,6 +27,7 @@ MAX_PATHS = 250_000
 LINES_IN_A_PATH = 500  # a longer path counts as several
 TRIAL = 300  # after this many paths the rest are forecast, and after ten times as many, closely
 KEPT_PATHS = 60  # over all calls, for the comparison with floats; but at least two of each call
+CLOSELY = 5  # times as many paths must also run the very same instructions with floats
 FLOAT_BUDGETS = (0.3, 12.0, 100.0)  # at which that is made
 NEGLIGIBLE = 1.2345e-7  # a chance that floats may get wrong, or lose
 # For each outcome and product of factors, how many paths lead to it under each set of conditions.
@@ -57,6 +58,19 @@ class Walker:
             if not script:
                 return
             script[-1][0] += 1
+
+    def confirmed(self, args: tuple, path: Path, report: Any) -> Any:
+        """The path's report with the types that floats give it.
+
+        A test of a stand-in's type may hide a branch that floats take only at some budgets. But
+        then they run some instruction that the stand-ins did not, whatever the budget.
+        """
+        traced = set(self.watch.steps)
+        function = partial(self.watch.call, self.function) if traced else self.function
+        sent = replay.confirmed(function, args, path, report, self.rng)
+        if self.watch.steps != traced:
+            self.setting.refuse("it asks for the type of a number that is traced", symbolic=True)
+        return sent
 
     def _call(self, args: tuple, path: Path) -> Any:
         try:
@@ -118,12 +132,12 @@ class Tables:
         walker, args, factors = self._walker, self._calls[call], self._factors
         self._first.append(first := [])
         kept = max(2, KEPT_PATHS // len(self._calls))
-        for path, report in walker.paths(args):
-            shape, spread, entries = self.reader.outcome(report, path)
-            kind = ()
-            if walker.as_sent:
-                sent = replay.confirmed(walker.function, args, path, report, walker.rng)
-                kind = kinds(sent, self.setting)
+        walker.watch.closely = walker.as_sent
+        for n, (path, report) in enumerate(walker.paths(args), 1):
+            sent = walker.confirmed(args, path, report) if walker.as_sent else report
+            walker.watch.closely &= n < CLOSELY * kept
+            shape, spread, entries = self.reader.outcome(sent, path)
+            kind = kinds(sent, self.setting) if walker.as_sent else ()
             rest = None
             if path.conditions:
                 held = set(map(id, path.bearing_on(entries)))

@@ -30,6 +30,7 @@ CLOSE_LOOK = 200
 KEPT = "it keeps state between calls"
 ABC_CACHE = "_abc_impl"  # where Python keeps the answers of isinstance
 _SOURCES = {"random", "secrets", "uuid", "time", "datetime", "os", "posix", "nt", "io", "_io"}
+_TIMES, _CLOCKS = {"Timestamp", "datetime64"}, ("now", "utcnow", "today")  # pandas' and numpy's
 _OPENINGS = (open, input, id, eval, exec, globals, __import__)
 _ENTROPY = {random.SystemRandom.getrandbits.__code__, random.SystemRandom.random.__code__}
 _RANDOM_MODULES = {"secrets", "uuid", "tempfile"}  # whoever calls them
@@ -39,6 +40,10 @@ _LIBRARIES = {"numpy", "sympy", "mpmath", "scipy", "pandas"}  # wherever they we
 _CONSTANTS = (int, float, str, bytes, range, np.generic, np.ufunc, sp.Basic, Real, CodeType)
 
 
+def _is_ours(frame: FrameType) -> bool:
+    return (frame.f_globals.get("__name__") or "").startswith("pckv_lib.")
+
+
 class Watch:
     """Calls functions under a trace, which knows the line they are on."""
 
@@ -46,6 +51,8 @@ class Watch:
         self.setting, setting.place = setting, self.place
         self.lines = self._limit = self._calls = 0
         self._visited: set[tuple[int, int]] = set()  # lines, by their code's id
+        self.closely = False  # whether to note `steps`: each instruction that the user's code runs
+        self.steps: set[tuple[int, int]] = set()
         self._importing = False  # loading a module on first use is not the code's own work
         self._stumble: BaseException | None = None  # an error that a stand-in caused
         self._own = {"pckv_lib", (getattr(function, "__module__", "") or "").partition(".")[0]}
@@ -61,6 +68,7 @@ class Watch:
         """function(*args). It may raise its own error, or a Refusal that names the line."""
         self._limit, before = self.lines + MAX_LINES, sys.gettrace()
         self._stumble, visited = None, len(self._visited)
+        self.steps.clear()
         sys.settrace(self._on_call)
         try:
             result = function(*args)
@@ -84,8 +92,7 @@ class Watch:
         return f"line {line} of {code.co_name}" + (f", `{text}`" if text else "")
 
     def _move(self, frame: FrameType, line: int) -> None:
-        library = (frame.f_globals.get("__name__") or "").startswith("pckv_lib.")
-        library = library or frame.f_code.co_filename == "<string>"  # code that a library wrote
+        library = _is_ours(frame) or frame.f_code.co_filename == "<string>"  # as libraries write
         if not (self._stumble or (library and self._users_line)):
             self._line, self._users_line = (frame.f_code, line), not library
 
@@ -117,9 +124,13 @@ class Watch:
         return self._on_import
 
     def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
+        if event == "opcode":
+            self.steps.add((id(frame.f_code), frame.f_lasti))
+            return self._on_line
         if self.lines < CLOSE_LOOK:
             self.compare(thoroughly=True)
         if event == "line":
+            frame.f_trace_opcodes = self.closely and not _is_ours(frame)
             self.lines += 1
             self._visited.add((id(frame.f_code), frame.f_lineno))
             self._move(frame, frame.f_lineno)
@@ -157,6 +168,8 @@ class Watch:
         value = None
         for step in dis.get_instructions(code):
             self._move(frame, (step.positions and step.positions.lineno) or code.co_firstlineno)
+            if step.argval in _CLOCKS and not _TIMES.isdisjoint(code.co_names):
+                self.setting.refuse(OUTSIDE)
             if step.opname.endswith("_GLOBAL"):
                 value = self._note_member(namespace, step.argval)
                 value = frame.f_builtins.get(step.argval) if value is None else value
