@@ -460,8 +460,8 @@ variance
 
 # %% tags=["fragment"]
 quoted = base + from_holders
-print("as quoted: ", quoted.subs({a: 1, b: 0}))
-print("as derived:", variance.last.subs({a: 1, b: 0}))
+for name, formula in [("V_quoted", quoted), ("V_derived", variance.last)]:
+    display(Eq(sp.Symbol(name), formula.subs({a: 1, b: 0})))
 
 # %% [markdown] tags=["fragment"]
 # The quoted formula says that the error is 0. But each holder still samples the key only one time
