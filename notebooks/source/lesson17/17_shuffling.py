@@ -85,10 +85,12 @@ def shuffled(bits, epsilon_0, rng):
 # %% [markdown] tags=["slide"]
 # Take three users, and $e^{\varepsilon_0} = 3$, so that $p = 3/4$. The target holds 1, and the two
 # others hold 0. The table gives the chance of each shuffled list. Lists with the same number of
-# ones are equally likely.
+# ones are equally likely. To describe their counts, we write $\mathrm{Bin}(k, p)$ for the number of
+# ones among $k$ independent bits, each 1 with probability $p$.
 
 # %% tags=["fragment"]
-pk.law(shuffled, (1, 0, 0), sp.log(3))
+for seen, chance in pk.law(shuffled, (1, 0, 0), sp.log(3)).items():
+    print(seen, chance)
 
 # %% [markdown] tags=["theorem", "slide"]
 # > **Theorem (only the count is left).** Shuffle $n$ randomized responses, each true with
@@ -251,7 +253,7 @@ figures.against_simulation(sent.sum(axis=1), few.sum() - 1, 200 - few.sum(), eps
 #
 # The exact $\varepsilon$ depends on $k$, the number of other users who hold 1. A guarantee must
 # hold for all neighbours, and so for every $k$. It is tempting to try only $k = 0$. Here are
-# several values of $k$, for 2,000 users with $\varepsilon_0 = 2$.
+# several values of $k$, for 2,000 users with $\varepsilon_0 = 2$ and $\delta = 10^{-6}$.
 
 # %% tags=["fragment"]
 for ones in (0, 1, 2, 3, 10, 100, 999):
@@ -261,16 +263,16 @@ for ones in (0, 1, 2, 3, 10, 100, 999):
 # So **$k = 0$ is not always the worst case**: $k = 2$ is worse here. The $\varepsilon$ at one $k$
 # is only a lower limit for the guarantee.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # We could try every $k$, but that is slow for a million users. Instead we cover a whole block of
 # values at once. Suppose that $k$ is between 100 and 139, among 1,999 others. Then at least 100 of
 # them hold 1, and at least 1,860 hold 0. We count on those users alone, and ignore the other 39.
 
-# %% [markdown] tags=["theorem", "slide"]
-# > **Theorem (a block of cases).** Shuffle $n$ randomized responses. Suppose that $\delta$ is
-# > enough at $\varepsilon$ in a smaller crowd, where $k_1$ companions of the target hold 1 and
-# > $n - 1 - k_2$ hold 0. Then it is enough in the full crowd, whenever the number $k$ of companions
-# > who hold 1 has $k_1 \le k \le k_2$.
+# %% [markdown] tags=["theorem", "fragment"]
+# > **Theorem (a block of cases).** Shuffle $n$ randomized responses. Suppose that the target has
+# > $(\varepsilon, \delta)$-DP in a smaller crowd, where $k_1$ companions hold 1 and $n - 1 - k_2$
+# > hold 0. Then the same is true in the full crowd, whenever the number $k$ of companions who hold
+# > 1 has $k_1 \le k \le k_2$.
 
 # %% [markdown] tags=["proof", "slide"]
 # **Idea.** One more user adds independent noise to the count, and that cannot hurt.
@@ -287,8 +289,8 @@ for ones in (0, 1, 2, 3, 10, 100, 999):
 # \end{aligned}
 # $$
 #
-# Sum over all $y$. The left side gives the new least slack, and the right side gives $r$ plus
-# $1 - r$ times the old one. So it has not grown. The other direction is the same. ∎
+# Sum over all $y$. The left side gives the new least slack, and the right side gives
+# $r + (1 - r) = 1$ times the old one. So it has not grown. The other direction is the same. ∎
 
 # %%
 r, E = sp.Symbol("r", nonnegative=True), sp.IndexedBase("E", real=True)
@@ -341,8 +343,9 @@ figures.amplification()
 from pckv_lib.lessons.lesson17.accounting import largest_budget
 
 # %% [markdown] tags=["slide"]
-# How many of all 61,395 workers earn over 30 dollars an hour? We promise $\varepsilon = 0.5$, and
-# simulate 400 collections in each model. The standard errors are in people.
+# How many of all 61,395 workers earn over 30 dollars an hour? We promise $\varepsilon = 0.5$, with
+# $\delta = 10^{-6}$ for shuffling, and simulate 400 collections in each model. The standard errors
+# are in people.
 
 # %% tags=["fragment", "simulated"]
 users = len(high)
@@ -365,9 +368,9 @@ figures.three_models()
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# The local error is ten times as large, and the shuffled error is still 9.6. To hide one user, the
-# crowd needs about 90 lies in all, whatever its size. In a larger crowd, each user can lie less
-# often. The curator's error of 2.8 is smaller still, and needs no $\delta$.
+# The local error is ten times as large, and the shuffled error is still 9.6. To hide one user, a
+# large crowd needs about 90 lies in all, however large it is. In a larger crowd, each user can lie
+# less often. The curator's error of 2.8 is smaller still, and needs no $\delta$.
 #
 # ![The shuffled error stops growing.](attachment:answer.png "n=1000000")
 #
@@ -396,7 +399,7 @@ for protocol in (shuffled, stamped, unshuffled):
     chances = np.array([[float(law[seen]) for seen in laws[0]] for law in laws])
     print(f"{protocol.__name__:11}δ = {64 * least_delta(*chances, np.log(2)):.0f}/64")
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # The collector sorts by time, and the whole gain is lost. Line (2) of the first proof fails: the
 # list can no longer be made from the count. A network address or a message's length can do the
 # same harm.
@@ -405,16 +408,15 @@ for protocol in (shuffled, stamped, unshuffled):
 # A rough timestamp also hurts: the target hides only among those with the same stamp. So does
 # **collusion**: users who tell the collector their reports can be subtracted from the count.
 #
-# The 61,395 workers used $\varepsilon_0 = 6.5$ to promise $\varepsilon = 0.5$. Here is the exact
-# $\varepsilon$ at $k = 0$ for the crowd that remains, if they report evenly over one day. The worst
-# case is at least as bad.
+# The 61,395 workers used $\varepsilon_0 = 6.5$ to promise $\varepsilon = 0.5$ at
+# $\delta = 10^{-6}$. Here is the exact $\varepsilon$ at $k = 0$ for the crowd that remains, if they
+# report evenly over one day. The worst case is at least as bad.
 
 # %% tags=["fragment"]
 crowds = {"as planned": users, "half collude": users // 2, "the hour survives": users // 24}
 for mistake, crowd in crowds.items():
-    print(
-        f"{mistake:18}{crowd:7,} users: ε = {least_epsilon(*two_counts(0, crowd - 1, raised)):.2f}"
-    )
+    cost = least_epsilon(*two_counts(0, crowd - 1, raised))
+    print(f"ε = {cost:.2f} among {crowd:6,}: {mistake}")
 
 # %% [markdown] tags=["fragment"]
 # So the shuffle model needs trust: in the shuffler, and in enough honest users. If that trust
@@ -435,8 +437,9 @@ for mistake, crowd in crowds.items():
 # > **Theorem (clones; Feldman, McMillan and Talwar).** Shuffle $n$ reports of any
 # > $\varepsilon_0$-LDP mechanism. Put $t = e^{\varepsilon_0}$, $p = t/(t + 1)$ and $q = 1 - p$.
 # > Draw $C$ from $\mathrm{Bin}(n - 1, 1/t)$. Let $A$ be $\mathrm{Bin}(C, 1/2)$ plus a bit, which is
-# > 1 with probability $p$ in one case and $q$ in the other. If $\delta$ is enough at $\varepsilon$
-# > for these two distributions of $(C, A)$, then the shuffled list is $(\varepsilon, \delta)$-DP.
+# > 1 with probability $p$ in one case and $q$ in the other. If releasing $(C, A)$ is
+# > $(\varepsilon, \delta)$-DP between these two cases, then the shuffled list is
+# > $(\varepsilon, \delta)$-DP.
 
 # %% [markdown] tags=["proof", "slide"]
 # **Idea.** Write every report as a mixture of the same two distributions and a remainder. Then only
@@ -467,21 +470,22 @@ for mistake, crowd in crowds.items():
 # $$
 #
 # So with probability $1/t$ this user is a clone, who draws from $U$ or $V$ by a fair coin.
-# Otherwise they draw from their own $W$. There are $C$ clones, and with the target they make $A$
-# draws from $U$.
+# Otherwise they draw from their own $W$. The number of clones, and the number of draws from $U$
+# with the target's included, are distributed as the theorem's $C$ and $A$.
 
 # %% [markdown] tags=["proof", "slide"]
-# Given $(C, A)$, we can make the shuffled list without the target's value. Choose the $C$ clones
-# uniformly among the other users, and let the rest draw from their own $W$. Draw $A$ reports from
-# $U$, and $C + 1 - A$ from $V$. Then shuffle, which hides who drew which.
+# Given $(C, A)$, we can make the shuffled list without the target's value. Every other user is
+# equally likely to be a clone, so choose $C$ of them uniformly, and let the rest draw from their
+# own $W$. Draw $A$ reports from $U$, and $C + 1 - A$ from $V$. Then shuffle, which hides who drew
+# which.
 #
 # So the list is a post-processing of $(C, A)$, and by the lemma on the least slack, the same
 # $\delta$ is enough. ∎
 
 # %% [markdown]
-# The checker proves the four numbered lines, at each report $i$. The last paragraph is an argument
-# in words, which it does not check. Change `t` to `2 * t` in the last premise of `private`,
-# and see which line fails.
+# The checker proves the four numbered lines, at each report $i$. The rest is an argument in words,
+# which it does not check. Change `t` to `2 * t` in the last premise of `private`, and see which
+# line fails.
 
 # %%
 R, U, V, W = (sp.IndexedBase(name, real=True) for name in "RUVW")
@@ -507,8 +511,9 @@ display(*mixtures)
 from pckv_lib.lessons.lesson17.accounting import clones
 
 # %% [markdown] tags=["slide"]
-# Here are two guarantees for the same shuffled crowd. The first is for randomized response alone.
-# The second, by clones, holds for every mechanism, and is up to twice as large in these examples.
+# Here are two guarantees for the same shuffled crowd, at $\delta = 10^{-6}$. The first is for
+# randomized response alone. The second, by clones, holds for every mechanism, and is up to twice as
+# large in these examples.
 
 # %% tags=["fragment"]
 for crowd, budget in (1000, 1), (2000, 2), (10_000, 3):
@@ -521,11 +526,12 @@ for crowd, budget in (1000, 1), (2000, 2), (10_000, 3):
 # A PCKV-GRR report is one key and one sign, and it is $\varepsilon_0$-LDP for a user's whole set of
 # pairs. So the clones theorem applies, if the key and the sign travel as one message. The
 # collector only counts reports, so its estimator does not change.
-#
+
+# %% [markdown] tags=["slide"]
 # We promise $\varepsilon = 1$ to the 17,549 people in the table of diagnoses, with padding
 # $\ell = 10$. The picture shows one simulated collection in each model.
 
-# %% tags=["slide", "simulated"]
+# %% tags=["fragment", "simulated"]
 data = pk.datasets.diagnoses()
 budgets = {"local": 1, "shuffled": largest_budget(clones, data.n, epsilon=1)}
 pckv = {

@@ -57,7 +57,7 @@ def counts(chances: Axes, losses: Axes, /) -> Draw:
         losses.plot([-6, 6, np.nan, -6, 6], limits, **style.look("reference", label="±ε₀"))
         return (
             f"When k = {k:,} of the {n - 1:,} others hold 1, the exact ε at δ = 1e-6 is "
-            f"{least_epsilon(P, Q):.3g}. Without shuffling it is {epsilon_0:g}."
+            f"{least_epsilon(P, Q):.4g}. Without shuffling it is {epsilon_0:g}."
         )
 
     return draw
@@ -91,14 +91,15 @@ def amplification(ax: Axes, /) -> Draw:
     style.ticks(ax.yaxis, [0.001, 0.01, 0.1, 1, 10])
 
     def draw(epsilon_0: float = controls.epsilon(4.0, 0.5, 8.0, "local ε₀"), n: int = users) -> str:
-        exact = _at_zero(epsilon_0, tuple(ns))
+        reached = ns[: ns.index(n) + 1]
+        exact = [_at_zero(each, epsilon_0) for each in reached]
         covered = guarantee(every_k(n, epsilon_0))
         ax.plot(ns, np.full(len(ns), epsilon_0), **style.look("reference", label="no shuffling"))
-        ax.plot(ns, exact, **style.line("GRR", label="exact, at k = 0"))
+        ax.plot(reached, exact, **style.line("GRR", label="exact, at k = 0"))
         ax.plot(n, covered, "v", color=style.BLACK, label="guarantee, for every k")
         return (
             f"For {n:,} users, ε = {covered:g} covers every k. No guarantee can be below the "
-            f"exact ε at k = 0, which is {exact[ns.index(n)]:.5f}."
+            f"exact ε at k = 0, which is {exact[-1]:.5f}."
         )
 
     return draw
@@ -110,28 +111,28 @@ def three_models(ax: Axes, /) -> Draw:
     The shuffled error levels off, above the constant central error.
     """
     users = controls.slider("users n", [10**power for power in range(1, 7)], 10_000)
-    ns = np.array([value for _, value in users.options])
+    stops = np.array([value for _, value in users.options])
     ax.set(xscale="log", yscale="log", xlim=(8, 1.25 * _MOST), ylim=(0.4, 15_000))
     ax.set(xlabel="users n", ylabel="standard error (people)")
     style.ticks(ax.yaxis, [1, 10, 100, 1000, 10_000], ",")
 
     def draw(epsilon: float = controls.epsilon(0.5, 0.1, 2.0, "promised ε"), n: int = users) -> str:
-        at = ns.tolist().index(n)
+        ns = stops[stops <= n]
         budgets = np.array([_budget(int(each), epsilon) for each in ns])
         local, shuffled = (np.sqrt(ns) / (2 * np.sinh(e / 2)) for e in (epsilon, budgets))
         central = np.full(len(ns), np.sqrt(2) / epsilon)
-        ax.plot(ns, local, markevery=[at], **style.look("GRR", label="local"))
-        ax.plot(ns, shuffled, "s--", markevery=[at], color=style.GREEN, label="shuffled")
-        ax.plot(ns, central, markevery=[at], **style.look("Laplace", label="central"))
+        ax.plot(ns, local, markevery=[-1], **style.look("GRR", label="local"))
+        ax.plot(ns, shuffled, "s--", markevery=[-1], color=style.GREEN, label="shuffled")
+        ax.plot(ns, central, markevery=[-1], **style.look("Laplace", label="central"))
         return (
-            f"Standard errors for {n:,} users: local {local[at]:,.1f}, shuffled "
-            f"{shuffled[at]:.1f} (with ε₀ = {budgets[at]:g}), central {central[at]:.1f}."
+            f"Standard errors for {n:,} users: local {local[-1]:,.1f}, shuffled "
+            f"{shuffled[-1]:.1f} (with ε₀ = {budgets[-1]:g}), central {central[-1]:.1f}."
         )
 
     return draw
 
 
-@still(height=3.8)
+@still(height=3.4)
 def pckv_estimates(ax: Axes, /, data: KVData, estimates: Mapping[str, Floats]) -> None:
     """Estimated frequencies of ten diagnoses. Those from shuffled reports lie close to the truth,
     and those from the local model are scattered around it.
@@ -149,8 +150,8 @@ def pckv_estimates(ax: Axes, /, data: KVData, estimates: Mapping[str, Floats]) -
 
 
 @cache
-def _at_zero(epsilon_0: float, ns: tuple[int, ...]) -> list[float]:
-    return [least_epsilon(*two_counts(0, n - 1, epsilon_0)) for n in ns]
+def _at_zero(n: int, epsilon_0: float) -> float:
+    return least_epsilon(*two_counts(0, n - 1, epsilon_0))
 
 
 @cache
