@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,8 +23,8 @@ from .accounting import (
 __all__ = ["against_simulation", "amplification", "counts", "pckv_estimates", "three_models"]
 
 _MOST = 10**6
-_YES = {"color": style.BLUE, "linestyle": "-", "label": "P: the target holds 1"}
-_NO = {"color": style.RED, "linestyle": "--", "label": "Q: the target holds 0"}
+_YES: dict[str, Any] = {"color": style.BLUE, "linestyle": "-", "label": "P: the target holds 1"}
+_NO: dict[str, Any] = {"color": style.RED, "linestyle": "--", "label": "Q: the target holds 0"}
 
 
 @explorer()
@@ -72,7 +73,7 @@ def against_simulation(
     q, places = 1 / (np.exp(epsilon_0) + 1), np.arange(len(P))
     places += round((ones + 1) * (1 - q) + zeros * q - np.sum(places * P))  # P omits far tails
     values, times = np.unique(simulated, return_counts=True)
-    look = {"facecolor": style.LIGHT, "label": "simulation"}
+    look: dict[str, Any] = {"facecolor": style.LIGHT, "label": "simulation"}
     style.bars(ax, values, times / len(simulated), **look)
     ax.plot(places, P, **_YES)
     ax.plot(places, Q, **_NO)
@@ -138,7 +139,7 @@ def pckv_estimates(ax: Axes, /, data: KVData, estimates: Mapping[str, Floats]) -
     and those from the local model are scattered around it.
     """
     order, rows = np.argsort(data.frequency), np.arange(data.d)
-    looks = [
+    looks: list[dict[str, Any]] = [
         {"color": style.colour("PCKV-GRR"), "marker": "o", "markerfacecolor": "none"},
         {"color": style.GREEN, "marker": "s"},
     ]
