@@ -16,3 +16,8 @@ def test_examples(name, tmp_path, monkeypatch):
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     result = doctest.testmod(import_module(name), globs={"pk": pk, "np": np}, optionflags=flags)
     assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("name", pk.__all__)
+def test_every_public_name_has_an_example(name):
+    assert ">>>" in getattr(pk, name).__doc__

@@ -63,11 +63,23 @@ def test_every_timed_row_names_its_lesson():
     assert len(ROW.findall(GUIDE)) == len(re.findall(r"^\| \d+–\d+ \|", GUIDE, re.M)) > 0
 
 
-def test_the_weeks_name_lessons_that_exist_and_keep_their_order():
-    weeks = [row.split("|") for row in re.findall(r"^\| \d \|.*", GUIDE, re.M)]
-    for column in (2, 5, 6):
-        named = [int(number) for week in weeks for number in re.findall(r"\d+", week[column])]
-        assert named and named == sorted(LESSONS.keys() & named)
+def numbers(section, column):
+    """For each row of a section's table, the lessons that this column names."""
+    rows = re.findall(r"^\| \d.*", GUIDE.split(f"\n## {section}")[1].split("\n## ")[0], re.M)
+    return [[int(n) for n in re.findall(r"\d+", row.split("|")[column])] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("section", "column"),
+    [("A unit", 2), ("A unit", 5), ("A unit", 6), ("A module", 2), ("A module", 3)],
+)
+def test_the_weeks_keep_the_path_in_order_and_each_elective_after_what_it_needs(section, column):
+    needs = dict(zip(sum(numbers("Electives", 1), []), numbers("Electives", 2), strict=True))
+    named = sum(numbers(section, column), [])
+    path = [number for number in named if number not in needs]
+    assert path and path == sorted(LESSONS.keys() & path)
+    for position, number in enumerate(named):
+        assert set(needs.get(number, [])) <= set(named[:position])
 
 
 def test_the_hub_s_link_opens_the_folder_that_it_fills():

@@ -1,4 +1,8 @@
-"""Data to learn on. The sources and licences of the real data are in `bundled/README.md`."""
+"""Data to learn on. The sources and licences of the real data are in `bundled/README.md`.
+
+>>> pk.datasets.diagnoses().n
+17549
+"""
 
 from functools import cache
 from importlib.resources import files

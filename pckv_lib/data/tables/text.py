@@ -27,15 +27,6 @@ _ASK = 'pass encoding=, such as "cp1252", "cp1251", "gbk" or "shift_jis"'
 _SAVE = "save the table as CSV (plain or gzip) or xlsx"
 
 
-def decoded(raw: bytes, encoding: str | None = None) -> str:
-    r"""The text of a file, with no byte-order mark and with "\n" for every line end.
-
-    >>> decoded("чай\r\nкофе".encode("cp1251"))
-    'чай\nкофе'
-    """
-    return "".join(_lines(_as_utf8(raw, encoding or _encoding(raw)), 0))
-
-
 def _as_utf8(raw: bytes, encoding: str) -> bytes:
     if encoding != "ascii" or not raw.isascii():
         try:
