@@ -30,7 +30,7 @@ def workers() -> pd.DataFrame:
 
     Columns: earnings (dollars an hour in 2004), gender, age, region, education (years).
 
-    >>> workers().shape
+    >>> pk.datasets.workers().shape
     (61395, 5)
     """
     return _bundled("workers").copy()
@@ -42,7 +42,7 @@ def diagnoses() -> KVData:
     The key is the diagnosis. The value is the age at its first occurrence, clipped to the public
     range 18 to 100. The 5,095 people with no diagnosis count in n, and come last.
 
-    >>> diagnoses()
+    >>> pk.datasets.diagnoses()
     KVData: 17,549 users, 10 keys, 32,578 pairs, values from 18 to 100
     """
     table = _bundled("diagnoses")
@@ -63,7 +63,7 @@ def synthetic(n: int, d: int, distribution: str = "gaussian", rng: Rng = None) -
     until below d, and key means are N(0, 1), redrawn until on [-1, 1]. d of the users hold one key
     each, so that every key has a holder. It costs O(d), and a seed gives the same means at any n.
 
-    >>> synthetic(10**9, 100, rng=0)
+    >>> pk.datasets.synthetic(10**9, 100, rng=0)
     KVData: 1,000,000,000 users, 100 keys, 1,000,000,000 pairs, values from -1 to 1
     """
     n, d = check.whole("n", n), check.whole("d", d, most=MAX_KEYS)
@@ -89,7 +89,7 @@ def synthetic_sets(
     without replacement with weights 1, 1/2, 1/3, …, and values are as in the Gaussian `synthetic`.
     At most 200,000 sets are drawn, and more users than that share them evenly.
 
-    >>> data = synthetic_sets(10_000, 500, mean_size=4, rng=0)
+    >>> data = pk.datasets.synthetic_sets(10_000, 500, mean_size=4, rng=0)
     >>> round(data.n_pairs / data.n)
     4
     """

@@ -27,7 +27,7 @@ class KVData:
     `sizes[g]` pairs, so a population can be far larger than memory. The groups' pairs lie end to
     end in `pair_keys` (0-based, rising within a group) and `pair_values` (on [-1, 1]).
 
-    >>> data = KVData.from_pairs([1, 1, 2], ["tea", "jam", "tea"], [5, 2, 4], (1, 5))
+    >>> data = pk.KVData.from_pairs([1, 1, 2], ["tea", "jam", "tea"], [5, 2, 4], (1, 5))
     >>> data.n, data.d, data.n_pairs, data.keys
     (2, 2, 3, ('jam', 'tea'))
     >>> data.frequency, data.mean
@@ -88,7 +88,7 @@ class KVData:
         hold nothing; they come last. A (user, key) that occurs twice is refused, because it voids
         Theorem 3, unless `duplicates` says to keep the "mean", the "first" or the "last".
 
-        >>> KVData.from_pairs(["ann", "bob"], ["tea", "tea"], [5, 4], (1, 5), n_users=10)
+        >>> pk.KVData.from_pairs(["ann", "bob"], ["tea", "tea"], [5, 4], (1, 5), n_users=10)
         KVData: 10 users, 1 keys, 2 pairs, values from 1 to 5
         """
         from pckv_lib.data.pairs import grouped_by_user  # pandas is slow to load
@@ -146,7 +146,7 @@ class KVData:
     def to_units(self, mean: ArrayLike) -> Floats:
         """Values on [-1, 1], mapped back to the units of `value_range`.
 
-        >>> KVData.from_pairs([1], ["tea"], [5], (1, 5)).to_units([-1, 0, 1])
+        >>> pk.KVData.from_pairs([1], ["tea"], [5], (1, 5)).to_units([-1, 0, 1])
         array([1., 3., 5.])
         """
         low, high = self.value_range
@@ -155,7 +155,7 @@ class KVData:
     def pairs_of(self, user: int) -> list[tuple[int, float]]:
         """The (0-based key, value on [-1, 1]) pairs of the user at this position.
 
-        >>> KVData.from_pairs([1, 1], ["tea", "jam"], [5, 2], (1, 5)).pairs_of(0)
+        >>> pk.KVData.from_pairs([1, 1], ["tea", "jam"], [5, 2], (1, 5)).pairs_of(0)
         [(0, -0.5), (1, 1.0)]
         """
         user = check.whole("user", user, 0, self.n - 1)
@@ -182,7 +182,7 @@ class KVData:
     def resample(self, n: int, rng: Rng = None) -> KVData:
         """n users drawn from these with replacement. n may be far beyond memory.
 
-        >>> KVData.from_pairs([1, 2], ["tea", "jam"], [1, 0]).resample(10**12).n
+        >>> pk.KVData.from_pairs([1, 2], ["tea", "jam"], [1, 0]).resample(10**12).n
         1000000000000
         """
         data = self.grouped
@@ -192,7 +192,7 @@ class KVData:
     def split(self, share: float, rng: Rng = None) -> tuple[KVData, KVData]:
         """Two disjoint parts: a random `share` of the users, whatever they hold, and the rest.
 
-        >>> data = KVData.from_pairs(range(10), ["tea"] * 10, [1] * 10)
+        >>> data = pk.KVData.from_pairs(range(10), ["tea"] * 10, [1] * 10)
         >>> [part.n for part in data.split(0.3)]
         [3, 7]
         """
@@ -226,7 +226,7 @@ class KVData:
     def to_frame(self) -> pd.DataFrame:
         """The truth, one row for each key, with means in the data's own units.
 
-        >>> KVData.from_pairs([1, 2], ["tea", "tea"], [5, 4], (1, 5)).to_frame()
+        >>> pk.KVData.from_pairs([1, 2], ["tea", "tea"], [5, 4], (1, 5)).to_frame()
            key  frequency  mean
         0  tea        1.0   4.5
         """

@@ -46,7 +46,7 @@ def read_pairs(
     and the workbook's `sheet`. The limits are 2 GB unpacked and 100 million rows.
 
     >>> text = "userId;movie;rating\\n1;Up;4,5\\n1;Heat;3\\n2;Up;5\\n"
-    >>> read_pairs(io.StringIO(text), value_range=(1, 5))
+    >>> pk.read_pairs(io.StringIO(text), value_range=(1, 5))
     KVData: 2 users, 2 keys, 3 pairs, values from 1 to 5
     """
     check.choice("duplicates", duplicates, DUPLICATES)

@@ -14,6 +14,7 @@ def read_rows(path: Any) -> list[tuple[int, list[str]]]:
     r"""The rows of any small table that are not blank, as text, each with its line number.
 
     >>> import io
+    >>> from pckv_lib.data.tables.formats import read_rows
     >>> read_rows(io.BytesIO(b"id;name\r\n\r\n007; Ann \r\n"))
     [(1, ['id', 'name']), (3, ['007', 'Ann'])]
     """
