@@ -580,10 +580,10 @@ pk.check("14.1", leader_wins)
 # %% [markdown] tags=["exercise"]
 # ### Exercise 14.2 (build): The least travel
 #
-# A town chooses a site for a clinic. `x[i]` is the total time that all patients would travel to
-# site `i`, in hours. One person changes each total by at most 3, and we assume nothing else. Write
-# the exponential mechanism that returns the index of a site with a *small* total, and is
-# $\varepsilon$-DP.
+# A town chooses a site for a clinic. In the list `x`, entry `i` is the total time that all patients
+# would travel to site `i`, in hours. One person changes each total by at most 3, and we assume
+# nothing else. Write the exponential mechanism that returns the index of a site with a *small*
+# total, and is $\varepsilon$-DP.
 #
 # <details><summary>Hint</summary>
 #

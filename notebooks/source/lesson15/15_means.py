@@ -64,7 +64,7 @@ sp.Tuple(laplace_law.mean(), laplace_law.variance())
 # %% [markdown] tags=["slide"]
 # ## Duchi's mechanism: one bit
 #
-# Take $v = 0.5$ and $\varepsilon = \ln 3$.
+# A user reports $v = 0.5$ with $\varepsilon = \ln 3$, in three steps.
 #
 # 1. Round to a sign: +1 with probability $3/4$, and otherwise −1. The mean is still 0.5.
 # 2. Use randomized response: keep the sign with probability $3/4$. Now +1 has probability
@@ -80,7 +80,7 @@ sp.Tuple(laplace_law.mean(), laplace_law.variance())
 #
 # It is due to Duchi, Jordan and Wainwright.
 
-# %% tags=["library", "setup", "fragment"]
+# %% tags=["library", "setup"]
 from pckv_lib.mechanisms.sampling import to_sign
 
 
@@ -388,8 +388,9 @@ figures.measured_variances(budgets, measured, some)
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** *A report is a coin.* Let all values be ±1. Call the report's distribution $P$ on +1,
 # and $Q$ on −1. With $t = e^\varepsilon$, put $U = (tP - Q)/(t - 1)$ and $V = (tQ - P)/(t - 1)$.
-# Privacy says that neither is ever negative, and each adds up to 1. So they are distributions. In a
-# population with mean $m$, a report has the distribution
+# Privacy says that neither is ever negative, and each adds up to 1. So they are distributions, and
+# $P = (tU + V)/(t + 1)$ and $Q = (U + tV)/(t + 1)$. In a population with mean $m$, a report has the
+# distribution
 #
 # $$
 # \begin{aligned}
@@ -433,9 +434,9 @@ figures.measured_variances(budgets, measured, some)
 # The last line uses $1/B = \tanh(\varepsilon/2) \le \varepsilon/2$. ∎
 
 # %% [markdown]
-# The checker proves the six numbered lines. Pinsker's inequality is cited, and the argument about
-# the sign of $\hat m$ is our own. In line (1), $P$ and $Q$ are the probabilities or densities of
-# one report. The coin is read from `duchi`: on values of ±1, every private report is a
+# The checker proves the algebra of the six numbered lines. Pinsker's inequality is cited, and the
+# argument about the sign of $\hat m$ is our own. In line (1), $P$ and $Q$ are the probabilities or
+# densities of one report. The coin is read from `duchi`: on values of ±1, every private report is a
 # post-processing of Duchi's.
 
 # %%
@@ -459,17 +460,17 @@ divergence
 tanh = sp.tanh(epsilon / 2)
 small = pk.prove(tanh <= epsilon / 2)
 least_error = (
-    pk.Chain((B * theta) ** 2 / 4, given=Eq(theta**2, 1 / (8 * n)))
+    pk.Chain((B * theta) ** 2 / 4, given=[Eq(theta**2, 1 / (8 * n)), divergence])
     .eq(1 / (32 * n * tanh**2), "the choice of the means", name=5)
     .ge(1 / (8 * n * epsilon**2), "bound the tanh", using=small, name=6)
 )
 least_error
 
 # %% [markdown] tags=["slide"]
-# Duchi's reports are $\pm B$, so their average has mean squared error at most $B^2/n$. That is 32
-# times the lower bound, at every $\varepsilon$ and $n$. A curator has at most $1/n$ from drawing
-# the users, plus $8/(\varepsilon n)^2$ from noise. Move ε: for small budgets, the curator goes
-# where no local method can.
+# Duchi's reports are $\pm B$, so their average has mean squared error at most $B^2/n$. That is only
+# 32 times the lower bound. A curator has at most $1/n$ from drawing the users, plus
+# $8/(\varepsilon n)^2$ from noise. Move ε: for small budgets, the curator goes where no local
+# method can.
 
 # %% tags=["fragment"]
 figures.price()
@@ -706,7 +707,7 @@ pk.check("15.4", report_pair)
 sinh = sp.sinh(epsilon / 4)
 large = pk.prove(sinh >= epsilon / 4)
 (
-    pk.Chain(piecewise_law.variance(), given=[in_range, Eq(s, exp(epsilon / 2))])
+    pk.Chain(piecewise_law.variance(), given=[in_range, Eq(s, exp(epsilon / 2)), mean_square])
     .le(4 * s / (3 * (s - 1) ** 2), "the worst value", name=1)
     .eq(1 / (3 * sinh**2), "write it with sinh", name=2)
     .le(16 / (3 * epsilon**2), "bound the sinh", using=large, name=3)

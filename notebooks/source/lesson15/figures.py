@@ -19,12 +19,12 @@ _LOOKS = {
 }
 
 
-def _line(name: str) -> dict[str, Any]:
-    return _LOOKS[name] | {"marker": ""}
+def _line(name: str, **changes: Any) -> dict[str, Any]:
+    return _LOOKS[name] | {"marker": ""} | changes
 
 
-def _points(name: str) -> dict[str, Any]:
-    return _LOOKS[name] | {"linestyle": "", "label": None}
+def _points(name: str, label: str | None = None) -> dict[str, Any]:
+    return _LOOKS[name] | {"linestyle": "", "label": label}
 
 
 def variance(name: str, v: Any, epsilon: Any) -> Any:
@@ -79,20 +79,20 @@ def reports(left: Axes, middle: Axes, right: Axes, /) -> Draw:
 @explorer()
 def variances(left: Axes, right: Axes, /) -> Draw:
     """Each mechanism's variance against the value, and its largest variance against ε."""
-    values, budgets = np.linspace(-1, 1, 41), np.geomspace(0.25, 4, 60)
+    values = np.linspace(-1, 1, 41)
     left.set(xlim=(-1, 1), ylim=(0, 2.3), xlabel="value v")
     left.set_ylabel("variance (multiples of Laplace's)")
     right.set(xscale="log", yscale="log", xlim=(0.23, 4.4), ylim=(0.15, 160))
     right.set(xlabel="privacy budget ε", ylabel="largest variance")
     style.ticks(right.xaxis, [0.25, 0.5, 1, 2, 4])
     style.ticks(right.yaxis, [1, 10, 100])
-    for name in _LOOKS:
-        right.plot(budgets, largest(name, budgets), **_line(name))
 
     def draw(epsilon: float = controls.epsilon(low=0.25, high=4.0)) -> str:
+        budgets = np.geomspace(0.25, epsilon, 40)  # no further, so that the rest can be predicted
         worst = {name: largest(name, epsilon) for name in _LOOKS}
         for name in _LOOKS:
             left.plot(values, variance(name, values, epsilon) / worst["Laplace"], **_line(name))
+            right.plot(budgets, largest(name, budgets), **_line(name))
             right.plot(epsilon, worst[name], **_points(name))
         ranked = (f"{name} {worst[name]:.2f}" for name in sorted(worst, key=worst.__getitem__))
         return f"Largest variances, the best first: {', '.join(ranked)}."
@@ -109,9 +109,8 @@ def measured_variances(
     smooth = np.geomspace(budgets.min(), budgets.max(), 60)
     typical = np.sqrt(np.mean(np.square(values)))  # each variance is linear in v²
     for name, found in measured.items():
-        theory, dots = {"label": f"{name}, theory"}, {"label": f"{name}, simulated"}
-        ax.plot(smooth, variance(name, typical, smooth), **_line(name) | theory)
-        ax.plot(budgets, found, **_points(name) | dots)
+        ax.plot(smooth, variance(name, typical, smooth), **_line(name, label=f"{name}, theory"))
+        ax.plot(budgets, found, **_points(name, f"{name}, simulated"))
     ax.set(xscale="log", yscale="log", xlabel="privacy budget ε", ylabel="variance of a report")
     style.ticks(ax.xaxis, budgets.tolist())
     style.ticks(ax.yaxis, [0.1, 1, 10, 100])
