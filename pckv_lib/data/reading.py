@@ -45,6 +45,7 @@ def read_pairs(
     the `decimal` mark, the `encoding`, whether there is a `header`, the lines to `skip` at the top,
     and the workbook's `sheet`. The limits are 2 GB unpacked and 100 million rows.
 
+    >>> import io
     >>> text = "userId;movie;rating\\n1;Up;4,5\\n1;Heat;3\\n2;Up;5\\n"
     >>> pk.read_pairs(io.StringIO(text), value_range=(1, 5))
     KVData: 2 users, 2 keys, 3 pairs, values from 1 to 5
