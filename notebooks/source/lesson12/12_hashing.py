@@ -13,8 +13,8 @@
 #
 # - shrink a report from $d$ bits to a seed and a few bits, with optimized local hashing (OLH);
 # - prove that the Collision mechanism is private for every hash;
-# - prove that, with $\ell$ pairs for each user, its variance grows as $\ell$, while PCKV-UE's grows
-#   as $\ell^2$;
+# - explain why, with $\ell$ pairs for each user, its variance grows as $\ell$, while PCKV-UE's
+#   grows as $\ell^2$;
 # - choose among Collision, PCKV-UE and PCKV-GRR.
 
 # %% tags=["setup"]
@@ -27,7 +27,7 @@ from IPython.display import display
 import pckv_lib as pk
 from pckv_lib.classroom.figures import lesson12 as figures
 from pckv_lib.theory import rules
-from pckv_lib.theory.symbols import ell, epsilon, f, n, p, q
+from pckv_lib.theory.symbols import ell, epsilon, f
 
 g, t = sp.symbols("g t", integer=True, positive=True)  # numbers of buckets
 
@@ -67,8 +67,8 @@ from pckv_lib.mechanisms.hashing.olh import olh
 # hash in 4. So the collector must tell $p = 1/2$ from $q = 1/4$, however many values there are.
 
 # %% [markdown] tags=["theorem", "slide"]
-# > **Theorem (local hashing).** Local hashing is $\varepsilon$-LDP for every hash. Over the draw of
-# > the hash, a report supports the user's own value with probability
+# > **Theorem (local hashing).** Local hashing is $\varepsilon$-LDP for every hash. Over the draws
+# > of the hash and of GRR, a report supports the user's own value with probability
 # > $p = e^\varepsilon/(e^\varepsilon + g - 1)$, and any other value with probability $q = 1/g$.
 
 # %% [markdown] tags=["proof", "fragment"]
@@ -77,7 +77,7 @@ from pckv_lib.mechanisms.hashing.olh import olh
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Write $E = e^\varepsilon$, and fix the hash $H$. Whatever the value, GRR sends a given
 # bucket with probability $E/(E + g - 1)$ or $1/(E + g - 1)$. So for two values the ratio is at most
-# $E$.
+# $E$. Sending $H$ too changes no ratio, because its probability is the same for both values.
 #
 # The report $y$ supports the user's value $x$ when GRR tells the truth. For another value $x'$, the
 # bucket $H(x')$ is uniform, and it plays no part in making $y$.
@@ -124,13 +124,13 @@ line_2
 # %% [markdown] tags=["slide"]
 # ## How many buckets?
 #
-# The estimator of lesson 4 needs only the two chances of support, $p$ and $q$. Its **base
-# variance** $V_0$ is its variance for a value that nobody holds. With $n$ users,
-# $nV_0 = q(1-q)/(p-q)^2$.
+# If a share $r$ of the reports support a value, lesson 4 estimates its frequency as
+# $(r - q)/(p - q)$. The **base variance** $V_0$ is this estimate's variance for a value that nobody
+# holds. With $n$ users, $nV_0 = q(1-q)/(p-q)^2$.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** With more buckets, fewer values share a bucket. At $\varepsilon = 1$, which $g$ has
-# the least base variance: about 4, about 40, or as many as possible?
+# the least base variance: about 4, about 40, or as many as possible? Decide, then move ε to 1.
 
 # %% tags=["fragment"]
 figures.number_of_buckets()
@@ -155,7 +155,8 @@ figures.number_of_buckets()
 
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Write $E = e^\varepsilon$ and $h = g - 1$. Then $p = E/(E + h)$ and $q = 1/g$. So
-# $q(1 - q) = h/g^2$, and $p - q = h(E - 1)/(g(E + h))$.
+# $q(1 - q) = h/g^2$. Since $Eg - (E + h) = h(E - 1)$, we have $p - q = h(E - 1)/(g(E + h))$. Line
+# (2) uses $(E + h)^2 = 4Eh + (h - E)^2$.
 #
 # $$
 # \begin{aligned}
@@ -192,19 +193,19 @@ print("one report (seed, bucket):", oracle.report(7, rng=12))
 # ## Collision: hash the whole set
 #
 # Now each user holds a set of key-value pairs, as in lesson 7. PCKV samples one pair out of $\ell$.
-# Collision hashes all of them.
+# Collision hashes all of them, into $t$ buckets.
 #
-# Round each value to a sign. A key with a sign is an **item**, so $d$ keys give $2d$ items. A
-# bucket is **hit** if one of the user's items is in it, and **empty** if not.
+# Round each pair's value to a sign. A key with a sign is an **item**, so $d$ keys give $2d$ items.
+# A bucket is **hit** if one of the user's items is in it, and **empty** if not.
 #
 # The user reports one of the $t$ buckets, and favours those that are hit. To keep the budget, we
-# hold every probability between two lines, $1/\Omega$ and $e^\varepsilon/\Omega$. The constant
+# hold every probability between two limits, $1/\Omega$ and $e^\varepsilon/\Omega$. The constant
 # $\Omega$ will make the probabilities add up to 1.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** Here a user's 4 items hit 4 buckets. Under another hash, two of them *collide*: they
 # fall into the same bucket. Should that bucket be reported twice as often as the other buckets that
-# are hit?
+# are hit? Decide, then move the seed to 2.
 
 # %% tags=["fragment"]
 figures.buckets()
@@ -214,23 +215,24 @@ figures.buckets()
 #
 # No. With seed 2, two items collide. Every bucket that is hit
 # has the same probability, however many items it holds. Twice that probability would break the
-# upper line, and so the budget. The probability that is left over goes to the empty buckets.
+# upper limit, and so the budget. The probability that is left over goes to the empty buckets.
 #
-# With 0 items, all bars are equal, and still between the lines. So Collision needs no dummy keys.
+# With 0 items, all bars are equal, and still between the limits. So Collision needs no dummy keys.
 #
 # ![A bucket with two items is no likelier than one with one.](attachment:answer.png "seed=2")
 #
 # </details>
 
 # %% [markdown]
-# With $\ell$ buckets on the upper line and the others on the lower, the probabilities must add up
-# to 1. That gives $\Omega$.
+# With $\ell$ buckets at the upper limit and $t - \ell$ at the lower, the probabilities add up to
+# $(\ell e^\varepsilon + t - \ell)/\Omega$. That must be 1, which gives $\Omega$.
 
 # %% [markdown] tags=["definition", "slide"]
-# > **Definition (Collision).** Keep at most $\ell$ pairs, chosen at random. Round each value to a
-# > sign, to get items (key, sign). Draw a hash $H$ from items to $t > \ell$ buckets. Let
-# > $\Omega = \ell e^\varepsilon + t - \ell$. Send $H$ and one bucket. Each bucket that an item hits
-# > has probability $p = e^\varepsilon/\Omega$. The other buckets share the rest equally.
+# > **Definition (Collision).** If you hold more than $\ell$ pairs, keep $\ell$ of them at random.
+# > Round each value to a sign, to get items (key, sign). Without looking at them, draw a hash $H$
+# > from items to $t > \ell$ buckets. Let $\Omega = \ell e^\varepsilon + t - \ell$. Send $H$ and one
+# > bucket. Each bucket that an item hits has probability $p = e^\varepsilon/\Omega$. The other
+# > buckets share the rest equally.
 
 # %% [markdown]
 # Here is the library's function. Item `2 * key` is the key with $+1$, and item `2 * key + 1` is the
@@ -257,8 +259,8 @@ from pckv_lib.mechanisms.sampling import to_sign  # noqa: F401
 
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Write $E = e^\varepsilon$. Fix the hash and the items that are kept. They hit $k$
-# buckets, where $0 \le k \le \ell$. Each of those has probability $E/\Omega$. Each of the $t - k$
-# empty buckets has
+# buckets, where $0 \le k \le \ell < t$. Each of those has probability $E/\Omega$. Each of the
+# $t - k$ empty buckets has
 #
 # $$
 # \begin{aligned}
@@ -346,46 +348,14 @@ private
 # once for each of its items. Run the cells again from there. For which `places` is line (1)
 # refused? Then undo the change, and run them again.
 
-# %% [markdown] tags=["theorem", "slide"]
+# %% [markdown] tags=["slide"]
 # ## Why $\ell$, and not $\ell^2$
 #
-# A report of Collision **supports** every item that its hash sends to the reported bucket.
+# A report of Collision **supports** every item that its hash sends to the reported bucket. That has
+# probability $p$ for an item that the user holds, and $q = 1/t$ for any other: a *false support*.
 #
-# > **Theorem (Collision's estimate).** Let $n$ users hold at most $\ell$ pairs each, and let each
-# > draw a truly random hash into $t > \ell$ buckets. Put
-# > $p = e^\varepsilon/(\ell e^\varepsilon + t - \ell)$ and $q = 1/t$. For a key with frequency $f$,
-# > let $C$ count the support of its two items together.
-# >
-# > Then $\hat f = (C/n - 2q)/(p - q)$ is unbiased. Its base variance $V_0$, which is its variance
-# > at $f = 0$, satisfies $nV_0 = 2q(1 - q)/(p - q)^2$.
-
-# %% [markdown] tags=["proof", "fragment"]
-# **Idea.** The count $C$ is a sum of $2n$ independent coins, two for each user.
-
-# %% [markdown] tags=["proof", "slide"]
-# **Proof.** A held item's bucket is hit, so it is reported with probability $p$. Any other item has
-# a uniform bucket of its own, which plays no part in making the report. So it is supported with
-# probability $q$, independently of all else. A user holds at most one of a key's two items. So the
-# $2n$ coins are independent, and $nf$ of them belong to a held item.
-#
-# $$
-# \begin{aligned}
-# \mathrm{E}[C]/n &= fp + (2 - f)q && (1)\ \text{add the means} \\
-# \mathrm{E}[\hat f] &= f && (2)\ \text{subtract 2q, and divide} \\
-# \mathrm{Var}[C]/n &= 2q(1 - q) && (3)\ \text{add the variances, at f = 0}
-# \end{aligned}
-# $$
-#
-# Dividing $C$ by $n(p - q)$ divides its variance by $n^2(p - q)^2$, which gives $V_0$. ∎
-
-# %%
-groups = [(n * f, {1: p, 0: 1 - p}), (n * (2 - f), {1: q, 0: 1 - q})]
-C = rules.independent_sum(groups, given=[q < p, p < 1, f <= 1, agrees])
-mean = pk.Chain(C.mean / n).eq(f * p + (2 - f) * q, "add the means", using=C, name=1)
-unbiased = pk.prove(sp.Eq((C.mean / n - 2 * q) / (p - q), f), given=mean, name=2)
-spread = pk.Chain(C.variance / n, given=sp.Eq(f, 0))
-spread = spread.eq(2 * q * (1 - q), "add the variances, at f = 0", using=C, name=3)
-display(unbiased, spread)
+# Estimate each item as in OLH, and add a key's two items. Their variances add, as *Going further*
+# proves, so $nV_0 = 2q(1 - q)/(p - q)^2$.
 
 # %% [markdown] tags=["slide"]
 # Here is $nV_0$ at $\varepsilon = 1$, for Collision with the best $t$ and for PCKV-UE. When $\ell$
@@ -406,8 +376,8 @@ for length in (1, 2, 4, 8):
 # of false support stays the same.
 
 # %% [markdown] tags=["fragment"]
-# For every $\varepsilon$ and $\ell$, optimized PCKV-UE has at least $\ell$ times Collision's base
-# variance. *Going further* proves this.
+# For every $\varepsilon$ and $\ell$, optimized PCKV-UE has at least $\ell$ times the base variance
+# of Collision with the best $t$. *Going further* proves this.
 
 # %% [markdown] tags=["slide"]
 # ## Theory against simulation
@@ -451,12 +421,6 @@ figures.winners()
 # **The collector pays.** To count support, it must compute the bucket of every item under every
 # user's hash. That is $2nd$ hashes, where PCKV-GRR needs $n$ additions. For a million users and
 # 1,000 keys, it is two billion hashes.
-#
-# `pk.plan` weighs all three. How many customers does the shop need, to know a rare product's
-# frequency within 0.01?
-
-# %%
-pk.plan(0.01, epsilon=1, d=1000, padding=8, frequency=0)
 
 # %% [markdown] tags=["slide"]
 # ## Break it: the hash is not a secret
@@ -700,8 +664,8 @@ pk.check("12.5", my_t)
 #
 # 1. Find $\Omega$. Find the probability of a bucket that is hit, and of an empty one when $k = 3$
 #    buckets are hit. (2 marks)
-# 2. A faulty program keeps 4 items. Show that there is a hash for which it is not
-#    $\varepsilon'$-LDP for any $\varepsilon'$. (3 marks)
+# 2. A faulty program keeps 4 items, with the same $\Omega$. Show that there is a hash for which it
+#    is not $\varepsilon'$-LDP for any $\varepsilon'$. (3 marks)
 # 3. Which line of the privacy proof fails for that program? (1 mark)
 
 # %% [markdown] tags=["solution"]
@@ -723,13 +687,58 @@ pk.check("12.5", my_t)
 # - Its base variance grows as $\ell$, and PCKV-UE's as $\ell^2$. PCKV-GRR still wins for few keys
 #   or a large $\varepsilon$.
 # - The collector pays: it hashes every item for every user.
-# - The hash is public. An audit that averages over hashes proves nothing.
+# - The hash is public. An audit that leaves it out proves nothing.
 
 # %% [markdown]
 # ## Going further
 #
 # This part uses the cells of the main path, so run those first.
 #
+# ### Collision's estimate
+
+# %% [markdown] tags=["theorem"]
+# > **Theorem (Collision's estimate).** Let $n$ users hold at most $\ell$ pairs each, and let each
+# > draw a truly random hash into $t > \ell$ buckets. Put
+# > $p = e^\varepsilon/(\ell e^\varepsilon + t - \ell)$ and $q = 1/t$. For a key with frequency $f$,
+# > let $C$ be the number of reports that support (key, $+1$), plus the number that support (key,
+# > $-1$).
+# >
+# > Then $\hat f = (C/n - 2q)/(p - q)$ is unbiased. Its base variance $V_0$, which is its variance
+# > at $f = 0$, satisfies $nV_0 = 2q(1 - q)/(p - q)^2$.
+
+# %% [markdown] tags=["proof"]
+# **Idea.** The count $C$ is a sum of $2n$ independent coins, one for each user and each of the
+# key's two items. A coin is 1 if the report supports the item.
+
+# %% [markdown] tags=["proof"]
+# **Proof.** A held item's bucket is hit, so it is reported with probability $p$. Any other item has
+# a uniform bucket of its own, which plays no part in making the report. So it is supported with
+# probability $q$, whatever the report and the other items' buckets are. A user holds at most one of
+# a key's two items. So the $2n$ coins are independent: $nf$ of them have mean $p$, and the other
+# $2n - nf$ have mean $q$ and variance $q(1 - q)$.
+#
+# $$
+# \begin{aligned}
+# \mathrm{E}[C]/n &= fp + (2 - f)q && (1)\ \text{add the means} \\
+# \mathrm{E}[\hat f] &= f && (2)\ \text{subtract 2q, and divide} \\
+# \mathrm{Var}[C]/n &= 2q(1 - q) && (3)\ \text{add the variances, at f = 0}
+# \end{aligned}
+# $$
+#
+# Dividing $C$ by $n(p - q)$ divides its variance by $n^2(p - q)^2$, which gives $V_0$. ∎
+
+# %%
+from pckv_lib.theory.symbols import f, n, p, q  # your answers may have used these names
+
+groups = [(n * f, {1: p, 0: 1 - p}), (n * (2 - f), {1: q, 0: 1 - q})]
+C = rules.independent_sum(groups, given=[q < p, p < 1, f <= 1, agrees])
+mean = pk.Chain(C.mean / n).eq(f * p + (2 - f) * q, "add the means", using=C, name=1)
+unbiased = pk.prove(sp.Eq((C.mean / n - 2 * q) / (p - q), f), given=mean, name=2)
+spread = pk.Chain(C.variance / n, given=sp.Eq(f, 0))
+spread = spread.eq(2 * q * (1 - q), "add the variances, at f = 0", using=C, name=3)
+display(unbiased, spread)
+
+# %% [markdown]
 # ### Collision against PCKV-UE
 #
 # By lesson 7, PCKV-UE has $nV_0 = \ell^2 b(1-b)/(a-b)^2$. `pk.PCKVUE` uses the *optimized* split of
@@ -743,8 +752,10 @@ pk.check("12.5", my_t)
 # **Idea.** Bound Collision's variance at one convenient $t$. The best $t$ can only be better.
 #
 # **Proof.** Write $E = e^\varepsilon$, and take $t$ to be $\ell(E + 1)$, rounded up. Then
-# $t - \ell \ge \ell E$, so $\Omega = \ell E + (t - \ell) \le 2(t - \ell)$. With $p = E/\Omega$ and
-# $q = 1/t$, we have $p - q = (E - 1)(t - \ell)/(t\,\Omega)$. So Collision has
+# $t - 1 < \ell(E + 1)$. Also $t - \ell \ge \ell E$, so
+# $\Omega = \ell E + (t - \ell) \le 2(t - \ell)$. With $p = E/\Omega$ and $q = 1/t$, we have
+# $p - q = (Et - \Omega)/(t\,\Omega)$, and $Et - \Omega = (E - 1)(t - \ell)$. Also
+# $q(1 - q) = (t - 1)/t^2$. So $nV_0 = 2q(1 - q)/(p - q)^2$ becomes
 #
 # $$
 # \begin{aligned}
@@ -794,8 +805,10 @@ pk.Chain(ell**2 * b * (1 - b) / (a - b) ** 2).eq(ell * bound.last, "put in a and
 # %% [markdown] tags=["proof"]
 # **Idea.** Complete a square, as for OLH.
 #
-# **Proof.** Write $E = e^\varepsilon$ and $u = t - \ell$. Then $p = E/(\ell E + u)$ and
-# $q = 1/(\ell + u)$, and $nV_0 = 2q(1 - q)/(p - q)^2$.
+# **Proof.** Write $E = e^\varepsilon$ and $u = t - \ell$. Then $p = E/(\ell E + u)$ and $q = 1/t$.
+# So $p - q = u(E - 1)/(t(\ell E + u))$ and $q(1 - q) = (u + \ell - 1)/t^2$. Put these into
+# $nV_0 = 2q(1 - q)/(p - q)^2$. Line (2) uses $u + \ell - 1 \ge u$, and line (3) uses
+# $(\ell E + u)^2 = 4\ell Eu + (\ell E - u)^2$.
 #
 # $$
 # \begin{aligned}
@@ -834,6 +847,15 @@ def with_one_hash(pairs, epsilon, rng):
 
 
 pk.verify(with_one_hash, pair_sets(2))
+
+# %% [markdown]
+# ### How many users?
+#
+# `pk.plan` weighs Collision, PCKV-UE and PCKV-GRR. How many customers does the shop need, to know a
+# rare product's frequency within 0.01?
+
+# %%
+pk.plan(0.01, epsilon=1, d=1000, padding=8, frequency=0)
 
 # %% [markdown]
 # ### Real hashes

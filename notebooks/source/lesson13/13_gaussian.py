@@ -55,15 +55,16 @@ for budget in (0.5, 1, 2, 10):
     print(f"ε = {budget:<4} least δ: coin {of_coin:.3f}, leak {of_leak:.3f}")
 
 # %% [markdown]
-# Check one by hand. At $\varepsilon = 1$, the coin's true answer may have probability
-# $e \times 0.25 = 0.680$. It has 0.75, so the **excess** is 0.070. The least $\delta$ adds up the
-# excesses of all outputs.
+# Check one by hand. The coin says "yes" with probability 0.25 for one secret. So $\varepsilon = 1$
+# allows $e \times 0.25 = 0.680$ for the other. It has 0.75, so the **excess** is 0.070. The least
+# $\delta$ adds up the excesses that are positive.
 
 # %% [markdown] tags=["fragment"]
 # At $\varepsilon = 1$, `leak` has a smaller $\delta$ than `coin`. Yet it exposes one person in 20
 # completely, and `coin` exposes nobody. **One pair $(\varepsilon, \delta)$ permits a total failure
-# with probability $\delta$.** So we keep $\delta$ far below $1/n$ for $n$ people. The whole curve
-# $\delta(\varepsilon)$ says more: it falls to 0 for `coin`, and never falls for `leak`.
+# with probability $\delta$.** Of $n$ people, about $n\delta$ could be exposed, so we keep $\delta$
+# far below $1/n$. The whole curve $\delta(\varepsilon)$ says more: it falls to 0 for `coin`, and
+# never falls for `leak`.
 
 # %% [markdown]
 # Which kind is Gaussian noise? We will find its whole curve.
@@ -160,7 +161,7 @@ display(mean, variance)
 
 # %% [markdown] tags=["fragment"]
 # Outputs whose loss is above $\varepsilon$ have $P > e^\varepsilon Q$. A part $e^\varepsilon Q$ of
-# their probability is allowed. The rest is the excess, $\delta$.
+# their probability is allowed. The rest is the excess, and its total is $\delta$.
 
 # %% [markdown]
 # The explorer shows the allowed part in grey, and the excess in orange.
@@ -204,10 +205,12 @@ figures.loss_and_delta()
 # so both its probabilities are values of $\Phi$.
 
 # %% [markdown] tags=["proof", "slide"]
-# **Proof.** Take neighbours with true answers $\mu\sigma$ and 0, and output densities $P$ and $Q$.
-# A set $S$ needs a $\delta$ of at least $\int_S (P - e^\varepsilon Q)$. Call $P - e^\varepsilon Q$
-# the **excess** of an output. By the lemma, the loss is $L = \mu y/\sigma - \mu^2/2$. It rises with
-# $y$, and equals $\varepsilon$ at the **cut** $y_0 = \sigma(\varepsilon/\mu + \mu/2)$.
+# **Proof.** Take the neighbours with the largest shift. Moving both true answers together changes
+# no $\delta$, so let them be $\mu\sigma$ and 0, with output densities $P$ and $Q$. By the
+# definition, a set $S$ needs a $\delta$ of at least $\int_S (P - e^\varepsilon Q)$. Call
+# $P - e^\varepsilon Q$ the **excess** of an output. By the lemma, the loss is
+# $L = \mu y/\sigma - \mu^2/2$. It rises with $y$, and equals $\varepsilon$ at the **cut**
+# $y_0 = \sigma(\varepsilon/\mu + \mu/2)$.
 #
 # $$
 # \begin{aligned}
@@ -221,7 +224,7 @@ figures.loss_and_delta()
 # Let $1_S$ be 1 at outputs in $S$ and 0 elsewhere, and let $X = P - e^\varepsilon Q$ be the excess.
 # Split its integral over $S$ at the cut $y_0$. With $a = \mu/2 - \varepsilon/\mu$, the cut is $a$
 # standard deviations below the centre of $P$, and $a - \mu$ below that of $Q$. (A negative number
-# means above.)
+# means above.) By symmetry, a standard normal variable is above $-a$ with probability $\Phi(a)$.
 #
 # $$
 # \begin{aligned}
@@ -232,19 +235,21 @@ figures.loss_and_delta()
 # \end{aligned}
 # $$
 #
-# Both inequalities are equalities when $S$ is the set above the cut. So line (4) is the least
-# $\delta$ for these two tables. Exchanging them only mirrors the picture.
+# Add the two parts: no set needs more than line (4), and the set above the cut needs exactly that.
+# Exchanging the tables gives the same $\delta$, because $y \mapsto \mu\sigma - y$ exchanges $P$ and
+# $Q$.
 
 # %% [markdown] tags=["proof", "slide"]
-# Other neighbours have a smaller $\mu$, so it remains to show that
+# Other neighbours have no larger shift, so it remains to show that
 # $\delta = \Phi(a) - e^\varepsilon\Phi(a - \mu)$ rises with $\mu$. Write
 # $\varphi(t) = e^{-t^2/2}/\sqrt{2\pi}$ for the slope of $\Phi$, and $a'$ for the derivative of $a$
-# in $\mu$. Since $a\mu - \mu^2/2 = -\varepsilon$, we have
-# $e^\varepsilon\varphi(a - \mu) = \varphi(a)$. By the chain rule,
+# in $\mu$. Expanding the square gives $\varphi(a - \mu) = \varphi(a)\,e^{a\mu - \mu^2/2}$, and that
+# exponent is $-\varepsilon$. So $e^\varepsilon\varphi(a - \mu) = \varphi(a)$. By the chain rule,
 #
 # $$
 # \begin{aligned}
-# d\delta/d\mu &= \varphi(a)\,a' - \varphi(a)\,(a' - 1) \\
+# d\delta/d\mu &= \varphi(a)\,a' - e^\varepsilon\varphi(a - \mu)\,(a' - 1) \\
+# &= \varphi(a)\,a' - \varphi(a)\,(a' - 1) \\
 # &= \varphi(a) && (5)\ \text{two terms cancel} \\
 # &> 0 && (6)\ \text{a density is positive}
 # \end{aligned}
@@ -310,7 +315,8 @@ rises
 #
 # More noise means a smaller $\mu$, and so a smaller $\delta$. We can therefore search for the
 # $\sigma$ that gives exactly the $\delta$ that we want. Here is the formula in numpy, and the
-# search for a count at $\varepsilon = 1$ and $\delta = 10^{-5}$.
+# search for a count at $\varepsilon = 1$ and $\delta = 10^{-5}$. `pk.Gaussian` does the same
+# search, and keeps the result as `.scale`.
 
 
 # %% tags=["setup"]
@@ -321,12 +327,7 @@ def least_delta(epsilon, mu):
 
 # %%
 print(f"σ = {brentq(lambda sigma: least_delta(1, 1 / sigma) - 1e-5, 0.1, 100):.4f}")
-
-# %% [markdown]
-# `pk.Gaussian` does the same search, and keeps the result as `.scale`.
-
-# %%
-pk.Gaussian(epsilon=1, delta=1e-5, sensitivity=1)
+print(f"σ = {pk.Gaussian(epsilon=1, delta=1e-5, sensitivity=1).scale:.4f} in the library")
 
 # %% [markdown] tags=["definition", "slide"]
 # ## The best attacker
@@ -343,13 +344,14 @@ pk.Gaussian(epsilon=1, delta=1e-5, sensitivity=1)
 
 # %% [markdown] tags=["slide"]
 # The bound $\text{TPR} \le e^\varepsilon\,\text{FPR} + \delta$ is a straight line that no attacker
-# can cross, with slope $e^\varepsilon$ and starting height $\delta$. The answer "$D'$" gives a
-# second line in the same way: $1 - \text{FPR} \le e^\varepsilon (1 - \text{TPR}) + \delta$.
+# can cross, with slope $e^\varepsilon$ and starting height $\delta$. Exchange the tables, and take
+# the outputs at which the test says "$D'$", to get a second line:
+# $1 - \text{FPR} \le e^\varepsilon (1 - \text{TPR}) + \delta$.
 
 # %% [markdown] tags=["fragment"]
 # Against Gaussian noise, the best test says "$D$" when $y$ is above some threshold $t\sigma$, as
-# *Going further* proves. Its FPR is $\Phi(-t)$, and its TPR is $\Phi(\mu - t)$. We remove $t$, and
-# have the ROC curve:
+# *Going further* proves. Its FPR is $\Phi(-t)$, and its TPR is $\Phi(\mu - t)$. So
+# $-t = \Phi^{-1}(\mathrm{FPR})$, where $\Phi^{-1}$ is the inverse function, and the ROC curve is
 #
 # $$\mathrm{TPR} = \Phi\big(\Phi^{-1}(\mathrm{FPR}) + \mu\big).$$
 
@@ -434,24 +436,9 @@ figures.two_noises(d=100)
 
 # %% [markdown]
 # Choose "every count" again, and move δ to $10^{-10}$. Where do the lines cross now?
-
-# %% [markdown] tags=["slide"]
-# ### May the sensitivity use another norm?
 #
-# This was lesson 2's question. The answer is yes, **if the noise has the same shape as the norm**.
-# The last column is for $d$ counts that one person can all change, at $\varepsilon = 1$ and
-# $\delta = 10^{-5}$.
-#
-# | norm | density of the noise $y$, up to a constant | promise | variance of each count |
-# |---|---|---|---|
-# | L1 | $e^{-\varepsilon \Vert y\Vert_1/\Delta f}$: Laplace | $\varepsilon$ | $2d^2$ |
-# | L2 | $e^{-\varepsilon \Vert y\Vert_2/\Delta f}$ | $\varepsilon$ | $d(d + 1)$ |
-# | L2 | $e^{-\Vert y\Vert_2^2/(2\sigma^2)}$: Gaussian | $(\varepsilon, \delta)$ | $13.9\,d$ |
-
-# %% [markdown]
-# The second row works for *any* norm, with $\delta = 0$; *Going further* proves it. But its
-# coordinates are not independent, and its variance still grows like $d^2$. The large gain, from
-# $d^2$ to $d$, comes from allowing a $\delta$.
+# So the sensitivity may use another norm, as lesson 2 asked, **if the noise has the same shape as
+# the norm**. *Going further* compares three choices.
 
 # %% [markdown] tags=["slide"]
 # ## Many releases
@@ -461,27 +448,18 @@ figures.two_noises(d=100)
 #
 # $$\mu^2 = \mu_1^2 + \dots + \mu_k^2.$$
 #
-# For $k$ equal releases, $\mu$ grows by $\sqrt k$. This is exact if one person can cause the
-# largest shift in all the releases together. Otherwise it is an upper bound.
+# For $k$ equal releases, $\mu$ is multiplied by $\sqrt k$. This is exact if one person can cause
+# the largest shift in all the releases together. Otherwise it is an upper bound.
 
 # %% [markdown]
 # The releases may have different $\sigma$: divide each by its own $\sigma$ first. Our argument is
 # for queries that are fixed in advance. Dong, Roth and Su prove the same when each query depends on
 # earlier answers; we cite that.
 
-# %% [markdown] tags=["fragment"]
-# Many papers give $\rho = \mu^2/2$, the mean loss, because it simply adds up. It is the budget of
-# **zero-concentrated DP** (zCDP). A short formula turns it into a valid $\varepsilon$, as *Going
-# further* proves: $\varepsilon = \rho + 2\sqrt{\rho \ln(1/\delta)}$.
-
 
 # %%
 def exact_epsilon(mu, delta):
     return brentq(lambda epsilon: least_delta(epsilon, mu) - delta, 0, 100)
-
-
-def zcdp_epsilon(rho, delta):
-    return rho + 2 * np.sqrt(rho * np.log(1 / delta))
 
 
 # %% [markdown] tags=["slide"]
@@ -490,13 +468,12 @@ def zcdp_epsilon(rho, delta):
 # each release $\delta/100$, and add up their $\varepsilon$.
 
 # %% tags=["fragment"]
-print(f"adding up ε: {100 * exact_epsilon(0.1, 1e-7):5.2f}")
-print(f"adding up ρ: {zcdp_epsilon(100 * 0.1**2 / 2, 1e-5):5.2f}")
-print(f"exact:       {exact_epsilon(np.sqrt(100) * 0.1, 1e-5):5.2f}")
+print(f"adding up ε:  {100 * exact_epsilon(0.1, 1e-7):5.2f}")
+print(f"adding up μ²: {exact_epsilon(np.sqrt(100) * 0.1, 1e-5):5.2f}")
 
 # %% [markdown] tags=["fragment"]
-# The noise is the same in all three methods. Only the accounting differs. So add up $\mu^2$ or
-# $\rho$, and convert to $(\varepsilon, \delta)$ once, at the end.
+# The noise is the same in both methods. Only the accounting differs. So add up $\mu^2$, and convert
+# to $(\varepsilon, \delta)$ once, at the end.
 
 # %% [markdown] tags=["slide"]
 # ## Break it: the textbook σ
@@ -760,8 +737,9 @@ pk.check("13.5", sigma_total)
 #
 # **Proof.** Take the threshold $t\sigma$ that has the given FPR, and let $K$ be the ratio $P/Q$ of
 # the two densities there. This ratio rises with the output $y$. So the **gain** $G = P - KQ$ is
-# negative below the threshold, and positive above it. Let $1_S$ be the chance that any other test
-# says "$D$" at $y$. It lies from 0 to 1, so
+# negative below the threshold, and positive above it. Take any other test with the same FPR. It may
+# toss coins, so let $1_S$ now be the *chance* that it says "$D$" at $y$. Then its TPR is
+# $\int 1_S\,P$, and its FPR is $\int 1_S\,Q$. A chance lies from 0 to 1, so
 #
 # $$
 # \begin{aligned}
@@ -781,7 +759,8 @@ pk.check("13.5", sigma_total)
 # \end{aligned}
 # $$
 #
-# Its FPR is the same with $\mu = 0$, so $-t = \Phi^{-1}(\mathrm{FPR})$. Put this into line (3). ∎
+# In the same way its FPR is $\Phi(-t)$, so $-t = \Phi^{-1}(\mathrm{FPR})$. Put this into line (3).
+# ∎
 
 # %%
 from pckv_lib.theory.symbols import delta, epsilon  # again: your answers may have used these names
@@ -812,7 +791,8 @@ display(under, over, tail)
 #
 # **Proof.** Put the answer on $D'$ at 0, and that on $D$ at $\Delta = (\Delta_1, \dots, \Delta_d)$,
 # which is not 0. The noise is independent, so the densities multiply and the coordinates' losses
-# add. By the lemma on the privacy loss,
+# add. Line (3) of the lemma on the privacy loss holds for a shift of any sign. Use it with
+# $\mu\sigma = \Delta_i$:
 #
 # $$
 # \begin{aligned}
@@ -823,10 +803,12 @@ display(under, over, tail)
 #
 # Let $u = \sum_i \Delta_i y_i/\|\Delta\|_2$ and $\mu_0 = \|\Delta\|_2/\sigma$. Then
 # $L = \mu_0 u/\sigma - \mu_0^2/2$. We **cite** one fact: a sum of independent normal variables is
-# normal, and their means and variances add. So $u$ is normal with standard deviation $\sigma$. Its
-# centre is 0 on $D'$, and $\mu_0\sigma$ on $D$.
+# normal, and their means and variances add. So $u$ is normal, with variance
+# $\sum_i \Delta_i^2\sigma^2/\|\Delta\|_2^2 = \sigma^2$. Its centre is 0 on $D'$. On $D$ it is
+# $\sum_i \Delta_i^2/\|\Delta\|_2 = \mu_0\sigma$.
 #
-# The worst set and the best tests hold the outputs whose loss is above some level. So they are
+# For one number, we found the worst set and the best tests from the sign of $P - KQ$ alone, for a
+# constant $K$. So here too they hold the outputs whose loss is above some level. They are
 # thresholds on $u$, with the same probabilities as for one number. Finally $\mu_0 \le \mu$, and
 # both $\delta$ and the ROC curve rise with $\mu$. ∎
 
@@ -854,9 +836,22 @@ total_loss = (
 )
 total_loss
 
-# %% [markdown] tags=["theorem"]
+# %% [markdown]
 # ### From ρ to ε
 #
+# Many papers give $\rho = \mu^2/2$, the mean loss, because it simply adds up over releases. It is
+# the budget of **zero-concentrated DP** (zCDP). A short formula turns it into a valid
+# $\varepsilon$. For our 100 releases, it gives 5.30, where the exact value is 4.38.
+
+
+# %%
+def zcdp_epsilon(rho, delta):
+    return rho + 2 * np.sqrt(rho * np.log(1 / delta))
+
+
+print(f"adding up ρ: {zcdp_epsilon(100 * 0.1**2 / 2, 1e-5):.2f}")
+
+# %% [markdown] tags=["theorem"]
 # > **Theorem (from ρ to ε).** Gaussian noise with $\rho = \mu^2/2$ is $(\varepsilon, \delta)$-DP
 # > for every $0 < \delta < 1$, with $\varepsilon = \rho + 2\sqrt{\rho\ln(1/\delta)}$.
 
@@ -868,9 +863,20 @@ total_loss
 # $\lambda > 0$, the number $e^{\lambda(L - \varepsilon)}$ is above 1 on that event, and is never
 # negative. So its mean is at least that probability.
 #
-# The loss is normal, with mean $\rho$ and variance $2\rho$. Completing the square in the normal
-# integral gives $\mathrm{E}[e^{\lambda L}] = e^{\lambda\rho + \lambda^2\rho}$. We choose
-# $\lambda = (\varepsilon - \rho)/(2\rho)$, which is positive.
+# The loss is normal, with mean $\rho$ and variance $2\rho$. To find $\mathrm{E}[e^{\lambda L}]$,
+# add $\lambda L$ to the exponent of its density, and complete the square:
+#
+# $$
+# \begin{aligned}
+# &\lambda L - (L - \rho)^2/(4\rho) \\
+# &= \lambda(\lambda + 1)\rho - (L - \rho - 2\lambda\rho)^2/(4\rho)
+# \end{aligned}
+# $$
+#
+# The last term gives another normal density, whose integral is 1. So
+# $\mathrm{E}[e^{\lambda L}] = e^{\lambda(\lambda + 1)\rho}$. We choose
+# $\lambda = (\varepsilon - \rho)/(2\rho)$, which is positive. Line (3) uses
+# $(\varepsilon - \rho)^2 = 4\rho\ln(1/\delta)$.
 #
 # $$
 # \begin{aligned}
@@ -935,12 +941,27 @@ for tables, share in [("all tables", 1), ("block tables", 165 / 4099)]:
 # Some numbers, such as each state's population, were published with no noise. The promise does not
 # cover them.
 
-# %% [markdown] tags=["theorem"]
-# ### Any norm, with δ = 0
+# %% [markdown]
+# ### May the sensitivity use another norm?
 #
+# Each row pairs a norm with noise of the same shape. The last column is for $d$ counts that one
+# person can all change, at $\varepsilon = 1$ and $\delta = 10^{-5}$.
+#
+# | norm | density of the noise $z$, up to a constant | promise | variance of each count |
+# |---|---|---|---|
+# | L1 | $e^{-\varepsilon \Vert z\Vert_1/\Delta f}$: Laplace | $\varepsilon$ | $2d^2$ |
+# | L2 | $e^{-\varepsilon \Vert z\Vert_2/\Delta f}$ | $\varepsilon$ | $d(d + 1)$ |
+# | L2 | $e^{-\Vert z\Vert_2^2/(2\sigma^2)}$: Gaussian | $(\varepsilon, \delta)$ | $13.9\,d$ |
+
+# %% [markdown]
+# The second row works for *any* norm, with $\delta = 0$, as we now prove. But for L2 its
+# coordinates are not independent, and its variance still grows like $d^2$. The large gain, from
+# $d^2$ to $d$, comes from allowing a $\delta$.
+
+# %% [markdown] tags=["theorem"]
 # > **Theorem (K-norm mechanism, by Hardt and Talwar).** Take any norm, and let
-# > $\|f(D) - f(D')\| \le \Delta f$ for all neighbours. Adding noise $y$ with density proportional
-# > to $\exp(-\varepsilon\|y\|/\Delta f)$ is $\varepsilon$-DP.
+# > $\|f(D) - f(D')\| \le \Delta f$ for all neighbours. Adding noise $z$ with density proportional
+# > to $\exp(-\varepsilon\|z\|/\Delta f)$ is $\varepsilon$-DP.
 
 # %% [markdown] tags=["proof"]
 # **Idea.** The Laplace proof needs only the triangle inequality, which every norm obeys.

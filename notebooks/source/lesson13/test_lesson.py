@@ -8,7 +8,7 @@ from tests.lessons.running import run
 
 
 def test_the_theorem_assumes_only_that_a_set_is_a_set_and_gives_the_library_s_delta():
-    names = run(13, until="total_loss =")
+    names = run(13, until="def zcdp_epsilon")
     steps = [names[name] for name in ("loss", "lower_part", "upper_part", "rises", "total_loss")]
     assert all(step.proved for step in steps)
     assert [len(step.given) for step in steps] == [0, 0, 1, 0, 0]
