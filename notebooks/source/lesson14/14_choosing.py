@@ -205,7 +205,8 @@ def noisy_max(x, epsilon, rng):
 # \end{aligned}
 # $$
 #
-# Line (2) integrates line (1) over all $z \ge u$. ∎
+# Line (2) integrates line (1) over all $z \ge u$, so that $z + s$ runs from $u + s$ upwards. Line
+# (3) holds because $u' \le u + s$, and $G$ falls as the height rises. ∎
 
 # %% [markdown]
 # For lines (2) and (3), the checker uses the tail's formula, with heights measured in units of $b$.
@@ -241,9 +242,9 @@ tail
 
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Fix a choice $i$, and fix the noise of every other score. Let $r$ be the largest of the
-# other noisy scores, and $r'$ the same on the neighbour. Each of them moves by at most 1, so
-# $r' \le r + 1$. Choice $i$ wins when its own noise reaches $r - x_i$. (Ties have probability 0.)
-# With $G(u)$ for the chance that this noise reaches $u$,
+# other noisy scores, and $r'$ the same on the neighbour. Every noisy score moves by at most 1, so
+# $r' \le r + 1$. Also $x'_i \ge x_i - 1$. Choice $i$ wins when its own noise reaches $r - x_i$.
+# (Ties have probability 0.) With $G(u)$ for the chance that this noise reaches $u$,
 #
 # $$
 # \begin{aligned}
@@ -269,7 +270,8 @@ pk.Chain(exp(rise / b), given=[at_most_2, Eq(b, 2 / epsilon)]).le(exp(epsilon), 
 # %% [markdown]
 # `pk.verify` needs no argument from us. It works out the exact chance of each output from the code,
 # and compares them for every $\varepsilon$. We give it all eight lists of three scores that are 0
-# or 1. Any two of these could come from neighbouring tables.
+# or 1. Any two of these could come from neighbouring tables. The long formula is the cost on these
+# lists alone: at $\varepsilon = 1$ it is 0.74.
 
 # %%
 pk.verify(noisy_max, list(product([0, 1], repeat=3)))
@@ -314,8 +316,8 @@ said = sparse_vector(scores, 1, rng)
 print(f"{said.count('below')} times below, then {said[-1]} at {levels[len(said) - 1]} dollars")
 
 # %% [markdown] tags=["slide"]
-# The count of workers who earn more first reaches 200 at 57 dollars. With $c = 1$ and ε = 0.2, the
-# sparse vector nearly always stops there or at the next level.
+# The first level whose true count reaches 200 is 57 dollars. With $c = 1$ and ε = 0.2, the sparse
+# vector nearly always stops there or at the next level.
 #
 # **Predict.** The noise is symmetric. At ε = 0.05, will it usually stop too early, usually too
 # late, or each about as often?
@@ -350,7 +352,8 @@ figures.threshold()
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Fix a possible list of answers. It says "below" at the indices in a set $B$, and
 # "above" at the $k \le c$ indices in a set $A$. Let $h$ be the threshold's density, and $G(u)$ the
-# chance that a score's noise reaches $u$. Put $F = 1 - G$.
+# chance that a score's noise reaches $u$. Then $F(u) = 1 - G(u)$ is the chance that it stays below
+# $u$.
 #
 # If the threshold is $t$, score $i$ is "above" with probability $G(t - x_i)$, independently of the
 # others. Multiply, and average over $t$. The list has probability
@@ -376,7 +379,9 @@ figures.threshold()
 # \end{aligned}
 # $$
 #
-# Line (4) is the lemma with $s = 2$, since $2/b = \varepsilon/(2c)$.
+# Line (2) is the lemma's line (1), with $s = 1$ and the scale $2/\varepsilon$. Line (3) holds
+# because $F$ rises with the height. Line (4) is the lemma with $s = 2$, since
+# $2/b = \varepsilon/(2c)$.
 
 # %% [markdown] tags=["proof", "slide"]
 # Multiply the bounds for the threshold, for every "below" and for the $k$ answers of "above". Then
@@ -539,15 +544,15 @@ verdicts(5)
 #
 # | version | what fails | cost for long lists |
 # |---|---|---|
-# | 3 | Raising the threshold: a released score is an upper bound on it. | no bound |
+# | 3 | Raising the threshold, which must stay below a released score. Also line (4). | no bound |
 # | 4 | Line (4): each "above" may cost $3\varepsilon/2$. | at most $(1 + 6c)\varepsilon/4$ |
 # | 5 | Line (4): with no noise, "above" can become impossible. | no bound |
-# | 6 | Line (5): nothing limits the number of answers of "above". | no bound |
+# | 6 | Lines (4) and (5): each "above" may cost $\varepsilon$, and it never stops. | no bound |
 
 # %% [markdown]
-# **Try it.** Run `verdicts(3)` and `verdicts(4)`. When does each of versions 3 and 6 first leak?
-# Then mend version 6 by changing only its line in `versions`. Use the proof to choose the numbers,
-# and the verifier to check them.
+# **Try it.** Run `verdicts(3)` and `verdicts(4)`. When does each of versions 3 and 6 first leak on
+# these lists? Then mend version 6 by changing only its line in `versions`. Use the proof to choose
+# the numbers, and the verifier to check them.
 #
 # ## Exercises
 
@@ -751,7 +756,8 @@ pk.check("14.5", most_common)
 #   is. The noisy scores must stay secret.
 # - The sparse vector pays $\varepsilon/2$ for a secret threshold, and $\varepsilon/(2c)$ for each
 #   "above". "Below" is free.
-# - It needs noise on the threshold, noise on the scores, a stop and secrecy.
+# - It needs noise on the threshold and on the scores. It must keep both noises secret, and stop
+#   after $c$ answers of "above".
 # - A verifier can refute a version with one witness. Passing on short lists proves nothing about
 #   long ones.
 
@@ -815,14 +821,15 @@ m = sp.Symbol("m", real=True)
 # \end{aligned}
 # $$
 #
-# Their product has $d$ factors $e^{-x/b}$, and nothing else in it depends on $x$. Integrate over
-# $y$ and $t$. These outputs have a positive probability, which is $e^{d/b}$ times as large for
-# $x = 0$ as for $x = 1$. ∎
+# Multiply $d - 1$ copies of line (1) by line (2). The product has $d$ factors $e^{-x/b}$, and
+# nothing else in it depends on $x$. Integrate over $y$ and $t$. These outputs have a positive
+# probability, which is $e^{d/b}$ times as large for $x = 0$ as for $x = 1$. ∎
 
 # %% [markdown]
-# Version 3 with $c = 2$ has $b = 4/\varepsilon$, so this bound is $d\varepsilon/4$. It first
-# exceeds $\varepsilon$ at $d = 5$. The verifier finds the same cost in the code, for every
-# $\varepsilon$.
+# Version 3 with $c = 2$ has $b = 4/\varepsilon$, so this bound is $d\varepsilon/4$. It is also the
+# most that version 3 can cost, because its output is a post-processing of $d$ noisy scores, which
+# cost $1/b$ each. So version 3 first leaks at $d = 5$. The verifier finds the same cost in the
+# code, for every $\varepsilon$.
 
 # %%
 pk.verify(versions[3], [[0] * 5, [1] * 5]).exact_cost
@@ -838,3 +845,5 @@ pk.verify(versions[3], [[0] * 5, [1] * 5]).exact_cost
 #   VLDB 2017: the six versions, under the same numbers, and where each was published.
 # - Z. Ding, Y. Wang, G. Wang, D. Zhang and D. Kifer, "Detecting Violations of Differential
 #   Privacy", CCS 2018: finding such mistakes by sampling.
+#
+# Next: [15. Means in the local model](15_means.ipynb)

@@ -84,8 +84,8 @@ print(f"{len(words):,} words, such as", words[::3000])
 # simulated.
 
 # %% [markdown] tags=["slide"]
-# **Predict.** At $\varepsilon = 4$, this search keeps 6 prefixes in each round, and ends with 6
-# real words. Lower $\varepsilon$ to 1. Does it end with the same words, with fewer strings, or with
+# **Predict.** At $\varepsilon = 4$, this run keeps 6 prefixes in each round, and ends with 6 real
+# words. Lower $\varepsilon$ to 1. Does it end with the same words, with fewer strings, or with
 # strings that nobody holds?
 
 # %% tags=["fragment", "simulated"]
@@ -207,7 +207,7 @@ for word, estimate in found.items():
 #
 # $$
 # \begin{aligned}
-# & p/r && (1)\ \text{if the prefix is in that bucket} \\
+# & p/r && (1)\ \text{if y is the prefix's bucket} \\
 # & p/(re^\varepsilon) && (1)\ \text{if it is not}
 # \end{aligned}
 # $$
@@ -224,7 +224,9 @@ for word, estimate in found.items():
 # This is the definition of $\varepsilon$-LDP. ∎
 
 # %% [markdown]
-# The search reads only the reports, so it is post-processing, and costs nothing more.
+# The user also sends $H$. It is drawn without looking at the string, so its probability multiplies
+# $P$ and $Q$ alike, and the bound still holds. The search reads only the reports, so it is
+# post-processing, and costs nothing more.
 #
 # Now the same lines, by machine. We match line (1) to the code for one word and one hash, with
 # $r = 8$ and $g = 3$. Lines (2) and (3) hold for every $r$ and $p$.
@@ -328,7 +330,8 @@ few
 # %% [markdown] tags=["slide"]
 # ## Split the users, or split the budget?
 #
-# The search needs estimates for $r$ lengths. Two designs cost $\varepsilon$ in all.
+# The search needs estimates for $r$ lengths. Two designs cost $\varepsilon$ in all, because the
+# budgets of one user's reports add up.
 #
 # - **Split the users**, as we did. Each length has about $n/r$ users, with the budget
 #   $\varepsilon$.
@@ -361,7 +364,7 @@ figures.recall_against_users()
 # $W(\varepsilon) = 4e^\varepsilon/(e^\varepsilon - 1)^2$.
 #
 # Numbers first, with $\varepsilon = 1$ and $r = 8$. With nothing split, $nV_0$ is $W(1) = 3.68$.
-# An eighth of the users gives $8\,W(1) = 29.5$. An eighth of the budget gives $W(1/8) = 256$.
+# An eighth of the users gives $8\,W(1) = 29.5$. An eighth of the budget gives $W(1/8) = 255.7$.
 
 # %% [markdown] tags=["theorem", "slide"]
 # > **Theorem (split the users).** Let an oracle with $n$ users and budget $\varepsilon$ have the
@@ -433,8 +436,9 @@ squared = (
 squared
 
 # %% [markdown]
-# $W$ is exact for OUE. OLH must round $e^\varepsilon + 1$ to a whole number of buckets, which by
-# computation adds at most about 3% to it.
+# $W$ is exact for OUE. OLH needs a whole number of buckets near $e^\varepsilon + 1$. With the best
+# one, its base variance is at most about 3% larger, by computation. For example, OLH has 256.7
+# where $W(1/8)$ is 255.7.
 #
 # ## Check it against a simulation
 #
@@ -472,8 +476,9 @@ figures.standard_errors(budgets, split_users, split_budget, n=len(letters), r=8)
 # ## Break it: every user reports every prefix
 #
 # A programmer has every user report every prefix, each with the whole budget: "Each report is
-# $\varepsilon$-LDP. They are all about the same word, so the shorter prefixes tell nothing new." We
-# verify that design with one hash, on words of two letters. A user then sends two buckets.
+# $\varepsilon$-LDP. They are all about the same word, so the shorter prefixes tell nothing new."
+# We verify that design with one hash `H` into 3 buckets, on words of two letters. A user then
+# sends two buckets.
 
 
 # %%
@@ -527,7 +532,7 @@ figures.repairs()
 
 # %% [markdown] tags=["fragment"]
 # For example, take $(0.7, 0.5, 0.05, -0.2)$. With $c = 0.1$ it becomes $(0.6, 0.4, 0, 0)$, which
-# adds up to 1.
+# adds up to 1. The number $c$ can also be negative: $(0.5, 0.3)$ becomes $(0.6, 0.4)$.
 
 # %% [markdown]
 # There is exactly one such $c$: as $c$ rises, the total falls steadily, with no jumps, from very
@@ -562,15 +567,16 @@ print(norm_sub(np.array([0.7, 0.5, 0.05, -0.2])).round(3))
 # > $\displaystyle \sum_i (\tilde f_i - f_i)^2 \le \sum_i (\hat f_i - f_i)^2$.
 
 # %% [markdown] tags=["proof", "fragment"]
-# **Idea.** Compare the old and the new squared error of each value. One value may lose, but its
-# loss is at most a term that adds up to 0 over all the values.
+# **Idea.** Compare the old and the new squared error of each value. One value's squared error may
+# rise. But we can bound each rise, and these bounds add up to 0.
 
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Let $e_i = \tilde f_i - f_i$ be the new error, and $t_i = \hat f_i - \tilde f_i$ the
 # amount that Norm-Sub takes away. The old error is $e_i + t_i$.
 #
 # If $\hat f_i \ge c$, then $t_i = c$. If not, then $\tilde f_i = 0$, so $t_i = \hat f_i < c$ and
-# $e_i = -f_i \le 0$. In both cases $t_i e_i \ge c\,e_i$. So
+# $e_i = -f_i \le 0$. Multiplying $t_i < c$ by this $e_i$ reverses the inequality. So in both cases
+# $t_i e_i \ge c\,e_i$, and
 #
 # $$
 # \begin{aligned}
@@ -904,3 +910,5 @@ pk.check("16.5", bits, users)
 #   not prove it.
 # - T. Wang, M. Lopuhaä-Zwakenberg, Z. Li, B. Škorić and N. Li, "Locally Differentially Private
 #   Frequency Estimation with Consistency", NDSS 2020: Norm-Sub, and other repairs.
+#
+# Next: [17. Shuffling](17_shuffling.ipynb)
