@@ -270,7 +270,7 @@ pk.Chain(exp(rise / b), given=[at_most_2, Eq(b, 2 / epsilon)]).le(exp(epsilon), 
 # %% [markdown]
 # `pk.verify` needs no argument from us. It works out the exact chance of each output from the code,
 # and compares them for every $\varepsilon$. We give it all eight lists of three scores that are 0
-# or 1. Any two of these could come from neighbouring tables. The long formula is the cost on these
+# or 1. Any two of these could come from neighbouring tables. The cost that it finds is for these
 # lists alone: at $\varepsilon = 1$ it is 0.74.
 
 # %%
