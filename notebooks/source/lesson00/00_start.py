@@ -6,7 +6,7 @@
 # one of them has?
 
 # %% [markdown] tags=["slide"]
-# **Time:** 45 minutes. Your first survey runs in the first five.
+# **Time:** 45 minutes, without *Going further*. Your first survey runs in the first five.
 #
 # **You will be able to:**
 #
@@ -95,7 +95,7 @@ print(f"Estimated true share of yes: {estimate(reports.mean(), 3 / 4):.1%}")
 
 # %% [markdown] tags=["fragment", "class"]
 # The two coins have $\varepsilon = \ln 3 \approx 1.1$. **A smaller $\varepsilon$ means more
-# privacy.**
+# privacy.** The smallest budget that a way of answering has is what it **costs**, or **spends**.
 
 # %% [markdown] tags=["slide", "class"]
 # This function is what one person does, for any budget. It is the library's own code.
@@ -105,9 +105,9 @@ print(f"Estimated true share of yes: {estimate(reports.mean(), 3 / 4):.1%}")
 from pckv_lib.mechanisms.grr import randomized_response
 
 # %% [markdown] tags=["slide", "class"]
-# `pk.law` reads a function and gives the exact probability of each output. It follows every path
-# through the code, and simulates nothing. Here the function is `randomized_response`, the true
-# answer is 1, and $\varepsilon = \ln 3$.
+# `pk.law` reads a function and gives its **law**: the exact probability of each output. It follows
+# every path through the code, and simulates nothing. Here the function is `randomized_response`,
+# the true answer is 1, and $\varepsilon = \ln 3$.
 
 # %% tags=["fragment", "class"]
 pk.law(randomized_response, 1, sp.log(3))
@@ -119,12 +119,15 @@ pk.law(randomized_response, 1, sp.log(3))
 # ## What privacy costs
 #
 # Each of the $n$ reports is true with probability $p$, so it has variance $p(1-p)$, whatever the
-# truth is. Our estimate divides their average by $2p-1$. By the normal approximation, about 95% of
-# surveys end within this **margin** of the true share among those who answered:
+# truth is. The reports are independent, so their average has variance $p(1-p)/n$. Our estimate
+# divides that average by $2p-1$. By the normal approximation, about 95% of estimates are within
+# this **margin** of the true share among those who answered:
 #
 # $$
 # \text{margin} = \frac{1.96}{2p-1}\sqrt{\frac{p(1-p)}{n}}.
 # $$
+#
+# An **error bar** shows the margin on each side of an estimate.
 
 # %% [markdown] tags=["slide", "class"]
 # **Predict.** The explorer runs our survey forty times. The true share is 30%, and about 40% of the
@@ -173,9 +176,10 @@ figures.snoop(epsilon=3.0)
 # %% [markdown] tags=["slide", "class"]
 # <details><summary>Answer</summary>
 #
-# About 56%. The snoop's *odds* were 30 to 70. By Bayes' rule, a report multiplies the odds by the
-# ratio of its two probabilities, here about 3. That gives 90 to 70. The definition keeps this ratio
-# between $e^{-\varepsilon}$ and $e^\varepsilon$.
+# About 56%. The snoop's *odds*, the chance of yes against the chance of no, were 30 to 70. By
+# Bayes' rule, a report multiplies the odds by the ratio of its two probabilities, here about 3.
+# That gives 90 to 70, a chance of $90/160$. The definition keeps this ratio between
+# $e^{-\varepsilon}$ and $e^\varepsilon$.
 #
 # ![At ε = 1.1, a yes takes the snoop from 30% to 56%.](attachment:answer.png "epsilon=1.1")
 #
@@ -205,7 +209,8 @@ figures.snoop(epsilon=3.0)
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** First, privacy. A lie has probability $q = 1 - p = 1/(e^\varepsilon + 1)$. Take either
 # report. It is the truth under one answer, and a lie under the other. So the ratio of its two
-# probabilities is $p/q$ or $q/p$. The larger of these is
+# probabilities is $p/q$ or $q/p$. Since $\varepsilon > 0$, we have $p > 1/2 > q$. So the larger
+# ratio is
 #
 # $$
 # \begin{aligned}
@@ -229,7 +234,7 @@ figures.snoop(epsilon=3.0)
 # \end{aligned}
 # $$
 #
-# The expected estimate is the true share. ∎
+# We may cancel $2p - 1$ because it is not 0. So the expected estimate is the true share. ∎
 
 # %% [markdown]
 # That is a proof for a person. But does our *code* do what it describes? No number of simulations
@@ -318,11 +323,10 @@ class_epsilon = 1.5
 
 # %% [markdown] tags=["class"]
 # **Each student:** run the next cell, press your true answer, and copy the report into the chat.
-# Send the first report that you get, even if it is a lie. Choosing a report that you like spoils
-# the estimate. Sending two different reports counts you twice, and tells a snoop more.
+# Choosing a report that you like spoils the estimate. Sending two counts you twice, and tells a
+# snoop more.
 #
-# The form has no seed, because anyone who knew the seed could repeat your coin tosses and undo the
-# lie. It takes fresh randomness from the computer that runs your notebook. Your true answer is not
+# The form has no seed, because anyone who knew the seed could undo the lie. Your true answer is not
 # saved, but on Binder or a JupyterHub it does travel to that server.
 
 # %% tags=["class"]
@@ -332,36 +336,13 @@ survey.student_form(class_epsilon)
 # **The instructor:** run the next cell and paste in the whole chat, with its names, times and other
 # messages. The estimate and its error bar appear at once. The pasted chat is not saved with the
 # notebook, and is gone when the kernel restarts. Keep your own copy if you will need it again.
-#
-# In a terminal, `pckv-kit survey "QUESTION"` runs the same survey on phones, with the coin flipped
-# on each phone. Its CSV file, or the reports from the survey page of the course's site, go into the
-# same paste box.
 
 # %% tags=["class"]
 survey.instructor_form(class_epsilon)
 
 # %% [markdown] tags=["class"]
-# Nothing is guessed. A report that cannot be counted is listed with its line, so you can ask for it
-# again. The last eight letters of a report are a random ticket, so a quoted report counts only
-# once. Here is the result for a short **simulated** chat.
-
-# %% tags=["simulated", "class"]
-simulated_chat = """\
-10:02 Student A: RR-yes-1.5-kqzbhmtw
-10:02 Student B: mine is rr-no-1.5-dwpxcgnr :)
-10:03 Student C: which cell do I run?
-10:03 Student D: yes
-10:03 Student E: RR-no-1.5-tbvm
-10:04 Student F: > RR-yes-1.5-kqzbhmtw
-like that? RR-no-1.5-hszjfqpc
-10:04 Student G: RR-yes-3-mxgrkdvb
-"""
-survey.tally(simulated_chat, epsilon=1.5)
-
-# %% [markdown] tags=["class"]
-# Three reports tell us almost nothing, as the margin shows. The next cell also serves a class with
-# no devices. Everyone tosses the two coins in secret and raises a hand for their *report*. Enter
-# the two counts, with `epsilon=np.log(3)`.
+# The next cell also serves a class with no devices. Everyone tosses the two coins in secret and
+# raises a hand for their *report*. Enter the two counts, with `epsilon=np.log(3)`.
 
 # %% [markdown] tags=["slide", "class"]
 # This is a **simulated** class of 60, and not your own result.
@@ -604,7 +585,39 @@ pk.check("0.4", budget, people)
 #
 # The kit is for learning and simulation. To protect real people, use a library built for that, such
 # as OpenDP.
+
+# %% [markdown]
+# ## Going further
 #
+# ### Collecting a class's reports
+
+# %% [markdown]
+# The instructor's box guesses nothing. A report that cannot be counted is listed with its line, so
+# you can ask for it again. The last eight letters of a report are a random ticket, so a quoted
+# report counts only once. Here is the result for a short **simulated** chat.
+
+# %% tags=["simulated"]
+simulated_chat = """\
+10:02 Student A: RR-yes-1.5-kqzbhmtw
+10:02 Student B: mine is rr-no-1.5-dwpxcgnr :)
+10:03 Student C: which cell do I run?
+10:03 Student D: yes
+10:03 Student E: RR-no-1.5-tbvm
+10:04 Student F: > RR-yes-1.5-kqzbhmtw
+like that? RR-no-1.5-hszjfqpc
+10:04 Student G: RR-yes-3-mxgrkdvb
+"""
+survey.tally(simulated_chat, epsilon=1.5)
+
+# %% [markdown]
+# Three reports tell us almost nothing, as the margin shows.
+
+# %% [markdown]
+# In a terminal, `pckv-kit survey "QUESTION"` runs the same survey on phones, with the coin flipped
+# on each phone. Its CSV file, or the reports from the survey page of the course's site, go into the
+# same paste box.
+
+# %% [markdown]
 # ## Further reading
 #
 # - S. L. Warner, "Randomized Response: A Survey Technique for Eliminating Evasive Answer Bias",

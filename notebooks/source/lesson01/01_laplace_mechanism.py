@@ -6,7 +6,7 @@
 # two such totals. Then we will find how much noise would have stopped us.
 
 # %% [markdown] tags=["slide"]
-# **Time:** 60 minutes
+# **Time:** 60 minutes, without *Going further*
 #
 # **You will be able to:**
 #
@@ -193,7 +193,9 @@ from pckv_lib.mechanisms.laplace import laplace
 
 # %% [markdown] tags=["class"]
 # How many workers earn more than 50 dollars an hour? A count has $\Delta f = 1$. We spend
-# $\varepsilon = 0.5$, so $b = 2$. Here are five answers that the curator might give.
+# $\varepsilon = 0.5$, so $b = 2$. Here are five answers that the curator might give. A real curator
+# gives only one: each release spends $\varepsilon$ again, as [lesson 5](05_composition.ipynb)
+# proves.
 
 # %% tags=["simulated", "class"]
 count = (workers.earnings > 50).sum()
@@ -260,7 +262,7 @@ figures.noise_density()
 # \end{aligned}
 # $$
 #
-# Line (2) holds because $-e^{-y/b}$ has the derivative $e^{-y/b}/b$. ∎
+# Line (2) holds because $-e^{-y/b}$ has the derivative $e^{-y/b}/b$, and tends to 0 as $y$ grows. ∎
 
 # %% [markdown] tags=["fragment"]
 # This chance is $1/20$ when $t = b \ln 20$. So a 95% error bar is about $\pm 3b$.
@@ -280,19 +282,6 @@ error_beyond_t = (
     .eq(sp.exp(-t / b), "integrate", name=2)
 )
 error_beyond_t
-
-# %% [markdown]
-# Here is a numerical check on 100,000 releases of our count. Only a simulation may repeat a release
-# like this. A real curator pays $\varepsilon$ each time, and the budgets add up, as
-# [lesson 5](05_composition.ipynb) proves.
-
-# %% tags=["simulated"]
-errors = laplace(np.full(100_000, count), 0.5, 1, rng) - count
-print(f"mean error {errors.mean():z.2f}, variance {errors.var():.2f} (theory: 0 and 8)")
-figures.tail_check(errors, b=2)
-
-# %% [markdown]
-# The diamonds lie on the line.
 
 # %% [markdown]
 # ## A histogram costs the same as one count
@@ -345,14 +334,16 @@ figures.noisy_histogram()
 # - **Set n to 200 and try several runs.** The large bins keep their shape, and the noise hides the
 #   small ones. Small groups lose the most accuracy.
 # - **Notice the negative counts.** You may round them up to 0. Working on a released number, with
-#   no second look at the table, costs no privacy. Here it does add bias.
+#   no second look at the table, is **post-processing**. It costs no privacy, as lesson 5 proves.
+#   Here it does add bias.
 
 # %% [markdown] tags=["slide"]
 # ## Sums: clipping bias against noise
 #
 # To release total earnings we clip to $[0, U]$, so that $\Delta f = U$. A low $U$ cuts off real
-# earnings and makes the total too small: that is **bias**. A high $U$ needs more noise. The total
-# error, as a root mean square, is
+# earnings and makes the total too small: that is **bias**. A high $U$ needs more noise. The mean
+# squared error is the bias squared plus the noise's variance, $2b^2$ with $b = U/\varepsilon$. We
+# call its square root the total error:
 #
 # $$
 # \sqrt{\text{bias}^2 + 2\,(U/\varepsilon)^2}.
@@ -400,8 +391,9 @@ for _ in range(5):
 
 # %% [markdown] tags=["fragment", "class"]
 # A typical total is wrong by less than 0.02%, and the attack is useless. Each total has scale
-# $b = 160$, and their variances add to $4b^2$. So the guess has a standard error of 320 dollars,
-# for a pay of 60.58. A guess may be close by luck, but the attacker cannot tell when it is.
+# $b = 160$, and their variances add to $4b^2$. The square root of a variance is a **standard
+# error**. Here it is $2b = 320$ dollars, for a pay of 60.58. A guess may be close by luck, but the
+# attacker cannot tell when it is.
 
 # %% [markdown]
 # ## Draw it yourself
@@ -455,15 +447,16 @@ first, second = upside_down(with_him, 0.5, rng), upside_down(without_him, 0.5, r
 print(f"guess at his pay {first - second:.2f}")
 
 # %% [markdown] tags=["slide"]
-# With the scale upside down, we have his pay to within a few cents. Laplace noise of scale $b$
-# spends $\Delta f/b$. So what did the office really spend?
+# With the scale upside down, we have his pay to within a few cents. Solve
+# $b = \Delta f/\varepsilon$ for the budget: Laplace noise of scale $b$ spends $\Delta f/b$. So what
+# did the office really spend?
 
 # %% tags=["fragment"]
 pk.Chain(Delta_f / b, given=sp.Eq(b, epsilon / Delta_f)).eq(Delta_f**2 / epsilon)
 
 # %% [markdown] tags=["fragment"]
-# That is $80^2/0.5 = 12{,}800$, where it promised 0.5. `pk.verify` finds the same number from the
-# code alone, for two totals that differ by 80.
+# The office used $b = 0.5/80$. So it spent $80/b = 12{,}800$, where it promised 0.5. `pk.verify`
+# finds the same number from the code alone, for two totals that differ by 80.
 
 # %%
 print(f"true cost: {pk.verify(upside_down, [0, 80]).cost(0.5):,.0f}")
@@ -720,6 +713,22 @@ pk.check("1.5", bound, budget)
 # - Sensitivity is the most that one unit could ever move the answer: 1 for a count or a whole
 #   histogram, and whatever clipping allows for a sum.
 # - Add fresh, independent Laplace noise of scale $\Delta f/\varepsilon$. It does not grow with $n$.
+
+# %% [markdown]
+# ## Going further
+#
+# ### The tails, by simulation
+
+# %% [markdown]
+# Here is a numerical check on 100,000 releases of our count. Its noise has scale $b = 2$.
+
+# %% tags=["simulated"]
+errors = laplace(np.full(100_000, count), 0.5, 1, rng) - count
+print(f"mean error {errors.mean():z.2f}, variance {errors.var():.2f} (theory: 0 and 8)")
+figures.tail_check(errors, b=2)
+
+# %% [markdown]
+# The simulated shares lie on the theorem's line, $e^{-t/b}$.
 
 # %% [markdown]
 # ## Further reading

@@ -6,7 +6,7 @@
 # we draw the histogram when **nobody** sees a true answer, and what does that cost?
 
 # %% [markdown] tags=["slide"]
-# **Time:** 60 minutes
+# **Time:** 60 minutes, without *Going further*
 #
 # **You will be able to:**
 #
@@ -46,8 +46,8 @@ from pckv_lib.theory.symbols import d, epsilon, f, n, p, q
 # gives it for the whole set. With continuous noise, each single report has probability 0, so this
 # form would say nothing. Then we must compare sets or densities, as in lesson 2.
 #
-# It is lesson 1's definition for a table with one row, under *replace* neighbours: every value is a
-# neighbour of every other. It hides what you answered. It does not hide that you took part, since
+# LDP is lesson 1's definition for a table with one row, under *replace* neighbours: every value is
+# a neighbour of every other. It hides what you answered. It does not hide that you took part, since
 # the collector sees a report arrive.
 #
 # From now on, $d$ is the number of possible answers, and we number them from 0 to $d - 1$. Our
@@ -128,7 +128,7 @@ pk.law(grr, 0, epsilon, 4)
 # %% [markdown] tags=["theorem", "slide"]
 # ## Proving it private
 #
-# > **Theorem (GRR is private).** Let there be $d \ge 2$ values. GRR with
+# > **Theorem (GRR is private).** Let $\varepsilon > 0$, and let there be $d \ge 2$ values. GRR with
 # > $p = e^\varepsilon/(e^\varepsilon + d - 1)$ and $q = 1/(e^\varepsilon + d - 1)$ is
 # > $\varepsilon$-LDP, and no smaller budget holds.
 
@@ -139,7 +139,7 @@ pk.law(grr, 0, epsilon, 4)
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Take any values $x, x'$ and any report $y$. Write $P = \Pr[M(x) = y]$ and
 # $Q = \Pr[M(x') = y]$. A report is either the truth or one particular lie. So $P$ is $p$ or $q$,
-# and so is $Q$. Call this fact (1). Since $q < p$,
+# and so is $Q$. Call this fact (1). We chose $p = e^\varepsilon q$, which is larger than $q$. So
 #
 # $$
 # \begin{aligned}
@@ -261,8 +261,8 @@ figures.raw_and_corrected(levels, truth, raw, estimate)
 # > where $\displaystyle V_0 = \frac{q(1-q)}{n(p-q)^2}$.
 
 # %% [markdown] tags=["proof", "fragment"]
-# **Idea.** $C$ is a sum of independent coins of two kinds. Their means add, and so do their
-# variances.
+# **Idea.** Each user adds 0 or 1 to $C$ at random, like a coin. The coins are independent, and of
+# two kinds. Their means add, and so do their variances.
 
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** The count $C$ adds up $nf$ coins with mean $p$, and $n(1 - f)$ coins with mean $q$.
@@ -295,7 +295,8 @@ figures.raw_and_corrected(levels, truth, raw, estimate)
 # $$
 #
 # To get $\hat f$, we shift $C$, which does not change its variance. We also divide by $n(p - q)$,
-# which divides the variance by the square of that.
+# which divides the variance by the square of that. So we divide both terms of line (5) by
+# $n(p - q)^2$.
 #
 # $$
 # \begin{aligned}
@@ -403,7 +404,7 @@ pk.Explorer(scene, alt="GRR's standard error rises with d.", epsilon=(0.5, 4, 0.
 # %% [markdown]
 # **Try it.** An average value has frequency $1/d$. Add
 # `ax.plot(sizes, 1 / sizes, ":", label="1/d")` to `draw`. At $\varepsilon = 1$, the curves should
-# cross near $d = 31$. With more answers than that, the error is larger than what we measure.
+# cross near $d = 31$. With more answers than that, the error is larger than the frequency itself.
 #
 # ### The same, in plain ipywidgets
 #
@@ -440,7 +441,7 @@ figures.with_still(widgets.VBox([slider, image]), image)
 # faster.
 
 # %% [markdown]
-# ## Theory against simulation
+# ## The library's oracle
 #
 # The library's `pk.GRR` does the same for many users at once. `perturb` runs on the users' devices,
 # and `aggregate` and `estimate` run at the collector.
@@ -454,26 +455,17 @@ print(f"{levels[5]} years: truth {truth[5]:.3f}, estimate {estimate[5]:.3f}")
 print(f"predicted standard error {error[5]:.3f}")
 
 # %% [markdown]
-# One survey can be unlucky: about one estimate in twenty is wrong by two standard errors or more.
-# So we repeat the whole survey 2,000 times, as a numerical check. `simulate` draws the counts
-# directly, with exactly the distribution that the reports would give.
-
-# %% tags=["simulated"]
-runs = np.array([oracle.estimate(oracle.simulate(values, rng)) for _ in range(2000)])
-figures.spread(truth, runs, error**2)
-
-# %% [markdown]
-# On the left, the estimates centre on the truth. A count is a sum of many independent coins, so
-# they form a bell curve. Error bars of 1.96 standard errors each way cover the truth about 95% of
-# the time. On the right, the formula predicts the error of every value, and its slow rise with $f$.
-
-# %% [markdown]
 # ## The cost of trusting nobody
 #
 # How well would a curator do? To be fair, use replace neighbours for both. Replacing a person
 # lowers one count and raises another, so the histogram has sensitivity 2. Laplace noise of scale
 # $b = 2/\varepsilon$ has variance $2b^2$. A share is a count divided by $n$, so its variance is
 # $2b^2/n^2$. Divide GRR's base variance by that:
+#
+# $$
+# \frac{V_0}{8/(\varepsilon n)^2}
+# = n\,\frac{\varepsilon^2(e^\varepsilon + d - 2)}{8(e^\varepsilon - 1)^2}.
+# $$
 
 # %%
 central = 2 * (2 / epsilon) ** 2 / n**2
@@ -535,9 +527,9 @@ pk.verify(lambda x, epsilon, rng: careless(x, epsilon, 4, rng), range(4))
 
 # %% [markdown] tags=["slide"]
 # With $d = 4$, users who were promised $\varepsilon = 1$ get 1.531. One "lie" in four is the truth,
-# so the truth has probability 0.607, which is more than $p = 0.475$. GRR's theorem was right, but
-# the careless code is not the mechanism that it describes. That is why we match each proof to the
-# code.
+# so the truth has probability 0.607, which is more than $p = 0.475$. Each other value has 0.131,
+# and $\ln(0.607/0.131) \approx 1.53$. GRR's theorem was right, but the careless code is not the
+# mechanism that it describes. That is why we match each proof to the code.
 
 # %% [markdown]
 # ## Exercises
@@ -812,6 +804,22 @@ figures.error_bars()
 # number of answers matters little. Then step through the runs and read the caption. About one error
 # bar in twenty misses the truth, as it should.
 
+# %% [markdown]
+# ### Theory against simulation
+#
+# One survey can be unlucky: about one estimate in twenty is wrong by two standard errors or more.
+# So we repeat the whole survey 2,000 times, as a numerical check. `simulate` draws the counts
+# directly, with exactly the distribution that the reports would give.
+
+# %% tags=["simulated"]
+runs = np.array([oracle.estimate(oracle.simulate(values, rng)) for _ in range(2000)])
+figures.spread(truth, runs, error**2)
+
+# %% [markdown]
+# On the left, the estimates centre on the truth. A count is a sum of many independent coins, so
+# they form a bell curve. Error bars of 1.96 standard errors each way cover the truth about 95% of
+# the time. On the right, the formula predicts the error of every value, and its slow rise with $f$.
+
 # %% [markdown] tags=["theorem"]
 # ### The careless lie always overspends
 #
@@ -834,7 +842,7 @@ figures.error_bars()
 # \end{aligned}
 # $$
 #
-# This report breaks the definition. ∎
+# The factor in line (4) is $d/(d - 1)$. So this report breaks the definition. ∎
 
 # %% [markdown]
 # `pk.verify` covered $d = 4$. Here we match fact (1) to the code at three sizes, and then use it

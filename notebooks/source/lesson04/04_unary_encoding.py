@@ -6,7 +6,7 @@
 # thousands. Is there a local mechanism whose error does not depend on that number?
 
 # %% [markdown] tags=["slide"]
-# **Time:** 60 minutes
+# **Time:** 60 minutes, without *Going further*
 #
 # **You will be able to:**
 #
@@ -119,8 +119,8 @@ pk.law(unary, 0, p, q, 3, given=useful)
 # ratio.
 
 # %% [markdown] tags=["proof", "slide"]
-# **Proof.** Let $A$ be the law of a user's own bit, so $A(1) = p$ and $A(0) = 1 - p$. Let $B$ be
-# the law of any other bit, so $B(1) = q$ and $B(0) = 1 - q$.
+# **Proof.** Let $A$ be the law (the distribution) of a user's own bit, so $A(1) = p$ and
+# $A(0) = 1 - p$. Let $B$ be the law of any other bit, so $B(1) = q$ and $B(0) = 1 - q$.
 #
 # Take two different values $x$ and $x'$, and any report $y$, with bits $y_j$. Call its probability
 # $P$ from $x$, and $Q$ from $x'$. The bits are independent, so their probabilities multiply:
@@ -135,9 +135,8 @@ pk.law(unary, 0, p, q, 3, given=useful)
 # Here $R$ is the product of $B(y_j)$ over the other $d - 2$ positions. It is the same in both.
 
 # %% [markdown] tags=["proof", "slide"]
-# Divide the report's two probabilities, $P$ by $Q$. The own bit's law over another bit's, $A/B$, is
-# $p/q > 1$ at a 1, and $(1 - p)/(1 - q) < 1$ at a 0. So $A/B$ is largest at a 1, and $B/A$ is
-# largest at a 0.
+# Divide the report's two probabilities, $P$ by $Q$. Since $q < p$, we have $A(1)/B(1) = p/q > 1$,
+# and $A(0)/B(0) = (1 - p)/(1 - q) < 1$. So $A/B$ is largest at a 1, and $B/A$ is largest at a 0.
 #
 # $$
 # \begin{aligned}
@@ -244,8 +243,8 @@ sue_cost
 # \operatorname{Var} \hat f = V_0 + f\,\frac{1-p-q}{n(p-q)},\qquad V_0 = \frac{q(1-q)}{n(p-q)^2}.
 # $$
 #
-# $V_0$ is the **base variance**, which every value has. But here $p$ and $q$ do not depend on $d$,
-# so the error does not either.
+# $V_0$ is the **base variance**, the variance for a value that nobody holds. Here $p$ and $q$ do
+# not depend on $d$, so the error does not either.
 
 # %%
 V_0 = q * (1 - q) / (n * (p - q) ** 2)
@@ -280,8 +279,9 @@ print(f"measured over the 44 ages: {np.sqrt(np.mean((estimate - truth) ** 2)):.4
 # $(p, q)$ spends exactly $\varepsilon$. With many values, nearly all are rare. So we look for the
 # pair with the least base variance. The explorer shows $nV_0$, which does not depend on $n$.
 #
-# Move $p$ along the curve. Near 1, the budget forces $q$ up, and *every user who does not hold the
-# value* adds noise through $q$. Near 0, the signal $p - q$ is too small.
+# Move $p$ along the curve. With $p$ near 1, the budget forces $q$ up, and *every user who does not
+# hold the value* adds noise through $q$. With $p$ near 0, a holder's bit is almost like anyone
+# else's: the **signal** $p - q$ is too small.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** Many pairs $(p, q)$ spend the same budget. At $\varepsilon = 3$, the base variance
@@ -295,7 +295,7 @@ figures.along_the_constraint()
 # <details><summary>Answer</summary>
 #
 # It stays at 1/2, for every $\varepsilon$. The best encoding drops half of the true 1s, however
-# large the budget is. It uses all of the budget to make false 1s rare.
+# large the budget is. A larger budget only makes false 1s rarer.
 #
 # ![At ε = 6, the best p is still 0.5.](attachment:answer.png "epsilon=6.0, p=0.5")
 #
@@ -417,8 +417,8 @@ figures.crossover()
 # \end{aligned}
 # $$
 #
-# Since $K > 0$, the difference is negative exactly when $d < 3e^\varepsilon + 2$. That is line (2),
-# and the claim. ∎
+# Since $K > 0$, the difference is negative exactly when $d < 3e^\varepsilon + 2$. This is the
+# claim, which we call line (2). ∎
 
 # %% [markdown]
 # In the machine's line (2), the sign ⇔ means "exactly when".
@@ -434,27 +434,6 @@ display(difference, border)
 # Accuracy is not the only cost. A GRR report takes about $\log_2 d$ bits, and a unary report takes
 # $d$. For a million values, that is 20 bits against 125 kilobytes. The elective
 # [12. Hashing](12_hashing.ipynb) gets almost the same base variance as OUE with short reports.
-#
-# ## Theory against simulation
-#
-# For the ages, $d = 44$, so the theorem says that GRR is better above
-# $\varepsilon = \ln 14 \approx 2.6$. Here is a numerical check with the library's oracles. At each
-# budget we run the survey 60 times, and average the squared error over the runs and the ages. The
-# prediction is the full variance.
-
-# %% tags=["slide", "simulated"]
-budgets = np.arange(0.5, 6.1, 0.5)
-theory, simulated = {}, {}
-for kind in (pk.GRR, pk.SUE, pk.OUE):
-    oracles = [kind(budget, 44) for budget in budgets]
-    runs = [[o.estimate(o.simulate(ages, rng)) for _ in range(60)] for o in oracles]
-    simulated[kind.__name__] = np.mean((runs - truth) ** 2, axis=(1, 2))
-    theory[kind.__name__] = [o.variance(len(ages), truth).mean() for o in oracles]
-figures.theory_and_simulation(budgets, theory, simulated)
-
-# %% [markdown] tags=["fragment"]
-# For the 44 ages, the simulated errors lie on the predicted curves. GRR crosses OUE between
-# $\varepsilon = 2.5$ and $\varepsilon = 3$.
 
 # %% [markdown]
 # ## Break it: two ways to overspend
@@ -677,7 +656,7 @@ pk.check("4.4", real_cost)
 #
 # <details><summary>Hint</summary>
 #
-# OUE sends too many 1s. The second goal all but fixes $q$, and then the budget limits $p$.
+# OUE sends too many 1s. The second goal almost fixes $q$, and then the budget limits $p$.
 # `pk.UE(p, q, 1000)` has `.epsilon` and `.variance(100_000)`.
 #
 # </details>
@@ -755,7 +734,30 @@ pk.check("4.5", my_p, my_q)
 
 # %% [markdown]
 # ## Going further
+
+# %% [markdown]
+# ### Theory against simulation
 #
+# For the ages, $d = 44$, so the crossover theorem says that GRR is better above
+# $\varepsilon = \ln 14 \approx 2.6$. Here is a numerical check with the library's oracles. At each
+# budget we run the survey 60 times, and average the squared error over the runs and the ages. The
+# prediction is the full variance.
+
+# %% tags=["simulated"]
+budgets = np.arange(0.5, 6.1, 0.5)
+theory, simulated = {}, {}
+for kind in (pk.GRR, pk.SUE, pk.OUE):
+    oracles = [kind(budget, 44) for budget in budgets]
+    runs = [[o.estimate(o.simulate(ages, rng)) for _ in range(60)] for o in oracles]
+    simulated[kind.__name__] = np.mean((runs - truth) ** 2, axis=(1, 2))
+    theory[kind.__name__] = [o.variance(len(ages), truth).mean() for o in oracles]
+figures.theory_and_simulation(budgets, theory, simulated)
+
+# %% [markdown]
+# For the 44 ages, the simulated errors lie on the predicted curves. GRR crosses OUE between
+# $\varepsilon = 2.5$ and $\varepsilon = 3$.
+
+# %% [markdown]
 # ### What RAPPOR costs
 #
 # **A real use.** Google built RAPPOR to collect statistics from the Chrome browser, such as which
@@ -789,23 +791,24 @@ for name, pick in {"one report": lambda y: y[1], "permanent": lambda y: y[0]}.it
     print(f"{name:10}  p = {on}, q = {off}, ε = {float(cost):.2f}")
 
 # %% [markdown]
-# One report costs 2.04. Many reports of the same value can reveal the permanent bits, but nothing
-# more. So together they cost at most 4.39. Lesson 5 explains why, and what happens when the value
+# A permanent bit keeps the truth with probability $3/4$, and a sent bit with
+# $(3/4)^2 + (1/4)^2 = 5/8$. Four bits can differ, so one report costs $4\ln(5/3) \approx 2.04$.
+# Many reports of the same value can reveal the permanent bits, but nothing more. So together they
+# cost at most $4\ln 3 \approx 4.39$. Lesson 5 explains why, and what happens when the value
 # changes.
 #
 # ### Finding OUE by calculus
 #
 # Calculus finds the same optimum, and needs no clever step. First solve the budget's equation for
-# $q$.
+# $q$, which gives $q = p/(p + e^\varepsilon(1 - p))$.
 
 # %%
 q_on_curve = sp.solve(spends, q)[0]
 pk.prove(sp.Eq(q, q_on_curve), given=[useful, spends])
 
 # %% [markdown]
-# Put that into the base variance, which leaves a function of $p$ alone. Then find where its slope
-# is zero. This gives only a candidate, since a zero slope could also be a maximum or a local
-# minimum.
+# Put that into the base variance, which leaves $Ke^\varepsilon/(p(1 - p))$, as in line (3) of OUE's
+# proof. Its slope is $2p - 1$ times a positive number. So it falls until $p = 1/2$, and then rises.
 
 # %%
 along = sp.factor(V_0.subs(q, q_on_curve))

@@ -237,7 +237,8 @@ print(f"mean      {states[states != 0].mean() / (2 * truthful - 1):.2f}")
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** A value $v$ is sent as $+1$ if it is rounded to $+1$ and kept, or rounded to $-1$ and
 # flipped. That has probability $p(1 + v)/2 + (1 - p)(1 - v)/2$, which is $(1 + (2p - 1)v)/2$. This
-# is linear in $v$, so for a random holder we may put in the mean $m$.
+# is linear in $v$, so for a random holder we may put in the mean $m$. For $-1$, put $-v$ in the
+# place of $v$.
 #
 # A holder says yes with probability $p$, and a non-holder with probability $1 - p$. So the state is
 # the sign $s = \pm 1$ with probability
@@ -252,7 +253,8 @@ print(f"mean      {states[states != 0].mean() / (2 * truthful - 1):.2f}")
 # %% [markdown] tags=["proof", "slide"]
 # PrivKV draws the key without looking at the data, so a user who draws it is a holder with
 # probability $f$. That user sends a real sign with probability $R = fp$, and a fake sign with
-# probability $F = (1 - f)(1 - p)$. So the share $y$ who say yes has expectation $R + F$.
+# probability $F = (1 - f)(1 - p)$. So the share $y$ who say yes has expectation $R + F$, which is
+# $(1 - p) + (2p - 1)f$.
 #
 # $$
 # \begin{aligned}
@@ -265,7 +267,8 @@ print(f"mean      {states[states != 0].mean() / (2 * truthful - 1):.2f}")
 # For the mean, subtract the probability of $-1$ from that of $+1$, in lines (1) and (2). A user's
 # state then has expectation $(2p - 1)(Rm + Fx)$, where $R$ and $F$ are the chances of a real and of
 # a fake sign. The average sign is the sum of the states, divided by the number of signs. With many
-# users, each of these two totals is close to its expectation (the law of large numbers).
+# users, each of these two totals is close to its expectation (the law of large numbers). A user
+# sends a sign with probability $R + F$, and $\hat m$ divides the factor $2p - 1$ away.
 #
 # $$
 # \begin{aligned}
@@ -372,12 +375,13 @@ figures.fake_values(f=0.5)
 # %% [markdown] tags=["slide"]
 # ## Weakness 1: many rounds
 #
-# PrivKV's mean is too low by $\theta(m - x)$, where $x$ is the fake value and $\theta$ its share.
-# This gap would be 0 if the fake value were the true mean. So **PrivKVM** asks everybody again,
-# with the last estimate as the new fake value. Each round makes the gap smaller.
+# The true mean minus PrivKV's is about $\theta(m - x)$, where $x$ is the fake value and $\theta$
+# its share. This gap would be 0 if the fake value were the true mean. So **PrivKVM** asks everybody
+# again, with the last estimate as the new fake value. Each round makes the gap smaller.
 #
-# But the costs of the rounds add up. The first round spends $\varepsilon/2$ on the key. With $c$
-# rounds, each gets only $\varepsilon/(2c)$ for the value, so the variance grows.
+# But the costs of the rounds add up. The first round spends $\varepsilon/2$ on the key. Later
+# rounds spend nothing on it: a fair coin decides who says yes. With $c$ rounds, each gets only
+# $\varepsilon/(2c)$ for the value, so the variance grows.
 
 # %% [markdown] tags=["slide"]
 # **Predict.** Ten keys each have $f = 0.3$ and $m = 0.6$, and 100,000 users run PrivKVM. With 10
@@ -399,7 +403,8 @@ figures.rounds()
 
 # %% [markdown]
 # The best $c$ depends on $f$ and $m$, which the collector does not know. And every user must be
-# online for every round. *Going further* has the algebra, and the *virtual rounds* of lesson 9.
+# online for every round. *Going further* has the algebra of these *real* rounds, and the *virtual*
+# rounds of lesson 9.
 
 # %% [markdown] tags=["slide"]
 # ## Weakness 2: sampling from the whole domain
@@ -582,8 +587,8 @@ pk.check("6.3", mended)
 #
 # <details><summary>Hint</summary>
 #
-# Each report is an independent coin. The average of $N$ coins with bias $r$ has variance
-# $r(1-r)/N$.
+# Each report is an independent coin. The average of $N$ coins, each 1 with probability $r$, has
+# variance $r(1-r)/N$.
 #
 # </details>
 
@@ -724,12 +729,13 @@ three_keys[0]
 # states $\pm 1$.
 
 # %% [markdown] tags=["proof"]
-# **Proof.** Whatever the set, a report (key, state) has a probability from $q/d$ to $p/d$. So the
-# ratio for two sets is at most $p/q = e^\varepsilon$.
+# **Proof.** A key is drawn with probability $1/d$. GRR then sends each state with probability $p$
+# or $q$, however the value was rounded. So for every set, a report (key, state) has a probability
+# from $q/d$ to $p/d$. So the ratio for two sets is at most $p/q = e^\varepsilon$.
 #
 # A user who draws the key is truly in state $s$ with probability $t_s = f(1 + sm)/2$: they must
-# hold it, and round to $s$. They then report $s$ with probability $p$, and otherwise with
-# probability $q$.
+# hold it, and round to $s$. A user in state $s$ reports $s$ with probability $p$. A user in another
+# state reports $s$ with probability $q$.
 #
 # $$
 # \begin{aligned}
@@ -784,8 +790,8 @@ pk.verify(kvue_report, [[], [(0, 1)], [(0, -1)]])
 # **Idea.** Compare the largest and the smallest probability of each state.
 #
 # **Proof.** The drawn key has probability $1/d$ for every set, so it cancels. Write
-# $E = p/(1 - p) = e^{\varepsilon/2}$. The state 0 has probability $p$ or $1 - p$, so its ratio is
-# at most $E$.
+# $w = p/(1 - p) = e^{\varepsilon/2}$. The state 0 has probability $p$ or $1 - p$, so its ratio is
+# at most $w$.
 #
 # A holder sends a given sign with a probability from $p(1 - p)$ to $p^2$, and the value equal to
 # that sign reaches $p^2$. A non-holder sends it with probability $(1 - p)/2$. That is the smallest
@@ -793,12 +799,12 @@ pk.verify(kvue_report, [[], [(0, 1)], [(0, -1)]])
 #
 # $$
 # \begin{aligned}
-# \frac{p^2}{(1 - p)/2} &= E \cdot 2p && (1)\ \text{the key, times the sign} \\
-# &< E \cdot E && (2)\ \text{the sign costs less}
+# \frac{p^2}{(1 - p)/2} &= w \cdot 2p && (1)\ \text{the key, times the sign} \\
+# &< w \cdot w && (2)\ \text{the sign costs less}
 # \end{aligned}
 # $$
 #
-# Line (2) holds because $2p = 2E/(E + 1)$ and $E > 1$. Since $2p > 1$, the ratio in line (1) is
+# Line (2) holds because $2p = 2w/(w + 1)$ and $w + 1 > 2$. Since $2p > 1$, the ratio in line (1) is
 # above that of the state 0. The cost is its logarithm. ∎
 
 # %%
@@ -825,8 +831,8 @@ spent
 #
 # **Proof.** By the theorem on PrivKV's estimates, round 1 leaves the gap $\theta m$. Suppose that
 # some round leaves a gap $g$, so that the next fake value is $x = m - g$. With a fair coin, real
-# signs have the share $R = f/2$, and fake ones $F = (1 - f)/2$. The next estimate approaches their
-# average value, $(Rm + Fx)/(R + F)$. So the new gap is
+# signs have the share $R = f/2$, and fake ones $F = (1 - f)/2$. As in line (4) of that theorem, the
+# next estimate approaches $(Rm + Fx)/(R + F)$, which is now $fm + (1 - f)x$. So the new gap is
 #
 # $$
 # \begin{aligned}
@@ -865,7 +871,8 @@ pd.DataFrame(ages, index=nation.keys).apply(nation.to_units).round(1)
 
 # %% [markdown]
 # PrivKV pulls the rarer diagnoses towards 59. That is only the middle of the range, and has no
-# medical meaning. KVUE shows no such pull.
+# medical meaning. KVUE's errors come from chance, and are largest for the rarest diagnosis, cardiac
+# arrest.
 
 # %% [markdown]
 # ### Virtual rounds
@@ -893,7 +900,7 @@ table.loc[["atrial fibrillation", "heart failure"], ["truth", "1r", "1r5v"]].rou
 #
 # PrivKV's frequency is randomized response on about $n/d$ users. For a key that nobody holds, each
 # of them is a coin with the non-holder's probability of yes. The estimate divides their average by
-# $2p - 1$, so its base variance $V_0$ is:
+# $2p - 1$, so its base variance is $V_0 = dp(1 - p)/(n(2p - 1)^2)$.
 
 # %%
 yes = 1 - other[0, 0]
