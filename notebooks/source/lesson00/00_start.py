@@ -582,6 +582,12 @@ pk.check("0.4", budget, people)
 #   weaker promise?
 # - [14. Choosing](14_choosing.ipynb), after lessons 2 and 5. How do we pick the best option, when
 #   the answer is not a number?
+# - [15. Means in the local model](15_means.ipynb), after lesson 3. How do we find an average when
+#   we trust nobody?
+# - [16. Heavy hitters](16_heavy_hitters.ipynb), after lesson 4 and the first half of lesson 12.
+#   What if the possible answers are too many to list?
+# - [17. Shuffling](17_shuffling.ipynb), after lessons 3 and 5. How much privacy do we gain when
+#   reports are anonymous?
 #
 # The kit is for learning and simulation. To protect real people, use a library built for that, such
 # as OpenDP.
