@@ -234,7 +234,7 @@ def law(function: Callable[..., Any], *args: Any, given: Any = ()) -> Law:
         raise TypeError(f"function must be callable, got {function!r}")
     setting = Setting(tuple(flatten(given)), normal=True)
     with _refusing():
-        tables = Tables(function, [_standing_in(args, setting)], setting, as_sent=False)
+        tables = Tables(function, [_standing_in(args, setting)], setting)
         if any(outcome.spread for outcome in tables.laws[0]):
             return _RealValuedLaw(tables, function, args)
     written = cache(lambda chance: tables.expression(chance, _factored))

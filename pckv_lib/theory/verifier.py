@@ -8,7 +8,7 @@ from typing import Any
 from pckv_lib import _checks as check
 from pckv_lib.theory import symbols
 from pckv_lib.theory.engine.tracing.assumptions import OUTSIDE, Refusal, Setting
-from pckv_lib.theory.engine.tracing.findings import BUDGETS, Findings
+from pckv_lib.theory.engine.tracing.findings import BUDGETS, MAX_ROUNDING, Findings, finest
 from pckv_lib.theory.engine.tracing.slack import Slack
 from pckv_lib.theory.engine.tracing.standins import Real
 from pckv_lib.theory.engine.tracing.walk import Tables
@@ -145,9 +145,9 @@ class _Problem:
         return self._traced(budget, exact=False)
 
     def _traced(self, budget: float | None, exact: bool) -> Verification:
-        setting = Setting(at=budget, normal=self.delta > 0)
+        setting = Setting(at=budget, normal=self.delta > 0, as_sent=True)
         given = [] if self.has_own_budget else [Real(setting, symbols.epsilon) if exact else budget]
-        tables = Tables(self.function, [(x, *given) for x in self.inputs], setting, as_sent=True)
+        tables = Tables(self.function, [(x, *given) for x in self.inputs], setting)
         findings = (
             Slack(tables, self.near, self.delta) if self.delta else Findings(tables, self.near)
         )
@@ -156,6 +156,8 @@ class _Problem:
         everywhere = budget is None and not tables.reader.has_formulas
         if leak and budget is None and not everywhere and self._at(leak.epsilon).private:
             raise Refusal("its reports coincide at some budgets only", symbolic=True)
+        if not leak and setting.misread > MAX_ROUNDING * finest(tables, setting.probe):
+            raise Refusal("its noise is finer than its floats can show")
         if exact:
             tables.require_same_with_floats()
         covered = f"{self.covered} Draws are treated as exact real numbers."

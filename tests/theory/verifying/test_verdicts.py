@@ -131,6 +131,28 @@ def test_a_centres_rounding_is_no_leak_but_a_little_more_is(budget):
         assert not pk.verify(partial(mean, spend=1 + 1e-7), tables, budget).private
 
 
+@pytest.mark.parametrize(
+    ("report", "inputs"),
+    [
+        (lambda x, e, rng: x + rng.laplace(0, 1e-18 / e), [1.0, 1.0000000000000002]),
+        (lambda x, e, rng: (x + rng.laplace(0, 1e-18 / e)) * 1e18, [1, 1.0000000000000002]),
+        (lambda x, e, rng: x + 1e-18 * rng.random() > 1 + 2e-16, [1.0, 1.0000000000000002]),
+        (lambda x, e, rng: x + rng.laplace(0, 0.01 / e), [1e15, 1e15 + 0.25]),
+        (lambda x, e, rng: x + rng.laplace(0, 1e-17 / e), [0.1, math.nextafter(0.1, 0)]),
+        (lambda x, e, rng: x * e / e, [0.3, 0.1 + 0.2]),
+    ],
+)
+def test_two_floats_are_never_read_as_one(report, inputs):
+    assert not acquitted(report, inputs)
+
+
+def test_a_chance_that_is_one_rounding_off_is_no_leak():
+    def report(x, e, rng):
+        return rr(x, e, rng) if rng.random() < (1 - 0.7 if x else 0.3) else 2
+
+    assert pk.verify(report, BITS).private
+
+
 @pytest.mark.parametrize(("budget", "d"), [(0.429, 2), (2.271, 5)])
 def test_a_chance_that_lies_by_a_short_decimal_is_still_rounded(budget, d):
     assert pk.verify(pk.GRR(budget, d)).private

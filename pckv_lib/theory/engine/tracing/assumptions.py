@@ -60,13 +60,21 @@ def unwatched(function: Callable[..., Any]) -> Any:
 class Setting:
     """Every value of the symbols that satisfies `given`, or else the one budget ε = `at`."""
 
-    def __init__(self, given: tuple = (), at: float | None = None, normal: bool = False) -> None:
+    def __init__(
+        self,
+        given: tuple = (),
+        at: float | None = None,
+        normal: bool = False,
+        as_sent: bool = False,
+    ) -> None:
+        self.as_sent = as_sent  # whether every two floats must be told apart, as an observer can
         self.given = given
         self.normal = normal  # whether normal noise is read: without a δ it has no guarantee
         self.refusal: Refusal | None = None
         self.place: Callable[[], str] = str  # the line that the traced code is on
         self.rounding = 0.0  # the relative error that one rounded float can give a probability
         self.largest = 0.0  # of the rounded floats
+        self.misread = 0.0  # the farthest that a float lies from the short number taken for it
         self.overflowed = False  # whether a float was NaN, as after inf/inf
         self._read, self.always = cache(self._float), cache(unwatched(self._always))
         self.quotient, self.value = cache(self._quotient), cache(self._value)
@@ -91,7 +99,9 @@ class Setting:
         if not math.isfinite(x):
             self.overflowed |= math.isnan(x)
             return sp.sympify(x)
-        if (short := short_form(x)) is not None:
+        short = short_form(x)
+        if short is not None and (float(short) == x or not self.as_sent):
+            self.misread = max(self.misread, float(abs(short - Fraction(x))))
             return sp.Rational(short)
         self.rounding = max(self.rounding, FLOAT_ERROR * max(abs(x), 1 / abs(x), 1 / abs(1 - x)))
         self.largest = max(self.largest, abs(x))

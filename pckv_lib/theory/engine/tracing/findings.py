@@ -36,16 +36,23 @@ class Leak(NamedTuple):
     densities: bool = False
 
 
+def finest(tables: Tables, budget: sp.Expr) -> float:
+    """The least scale of any noise."""
+    forms = (form for each in tables.systems for form in each.conditions + each.entries)
+    scales = {c for _, terms in forms for _, c in terms}
+    sizes = (abs(float(tables.setting.value(c, budget))) for c in scales)
+    return min(filter(None, sizes), default=math.inf)
+
+
 def allowance(tables: Tables, budget: sp.Expr, chances: bool = True) -> float:
     """How far rounded floats can move a cost: as centres of noise, and perhaps as `chances`."""
     setting = tables.setting
     if not setting.rounding:
         return 0.0
-    forms = (form for each in tables.systems for form in each.conditions + each.entries)
-    scales = {c for _, terms in forms for _, c in terms}
-    finest = min((abs(setting.value(c, budget)) or math.inf for c in scales), default=math.inf)
     error = (setting.rounding if chances else FLOAT_ERROR) * (1 + float(budget))
-    return min((error + FLOAT_ERROR * setting.largest / float(finest)) * (tables.depth + 1), 0.01)
+    return min(
+        (error + FLOAT_ERROR * setting.largest / finest(tables, budget)) * (tables.depth + 1), 0.01
+    )
 
 
 def filled(shape: Any, point: Sequence[float], tables: Tables, budget: sp.Expr) -> Any:
@@ -121,10 +128,11 @@ class Findings:
         return item[1].within(bound)
 
     def _loose(self) -> sp.Expr | None:
-        """e^ε and what is put down to rounding, which for every ε must be a share of ε."""
+        """e^ε and what is put down to rounding, which for every ε is nearly all a share of ε."""
         at = self._setting.at
         spare = min(allowance(self._tables, at or ONE, chances=bool(at)), MAX_ROUNDING)
-        return sp.exp(epsilon * (1 + sp.Rational(spare) / (at or 1))) if spare else None
+        least = 1 if at else 1 + sp.Rational(FLOAT_ERROR) * (self._tables.depth + 1)
+        return least * sp.exp(epsilon * (1 + sp.Rational(spare) / (at or 1))) if spare else None
 
     def _dips(self, ratio: Ratio) -> list[sp.Expr]:
         """A budget at which this ratio is above e^ε, if the sign test finds one."""

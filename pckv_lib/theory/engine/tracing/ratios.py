@@ -18,7 +18,7 @@ from pckv_lib.theory.engine.tracing.walk import Tables
 
 Parts = frozenset[tuple[Spread | None, sp.Expr]]  # what one input gives of one shape, and how often
 Sample = tuple[list[sp.Expr], sp.Expr, sp.Expr]  # a report's noisy entries, and both densities
-MAX_REGIONS = 50_000
+MAX_REGIONS = 150_000
 NUDGES = [
     sp.Rational(1, n) for n in (2, 4, 10, 100, 10**4, 10**8, 10**16)
 ]  # from a corner into its region

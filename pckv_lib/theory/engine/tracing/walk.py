@@ -37,8 +37,8 @@ Found = dict[Outcome, dict[tuple[int, ...], Counter[System | None]]]
 class Walker:
     """Runs a function along its paths."""
 
-    def __init__(self, function: Callable[..., Any], setting: Setting, as_sent: bool) -> None:
-        self.function, self.setting, self.as_sent, self.rng = function, setting, as_sent, Scripted()
+    def __init__(self, function: Callable[..., Any], setting: Setting) -> None:
+        self.function, self.setting, self.rng = function, setting, Scripted()
         self.integrator, self.watch = Integrator(setting), Watch(function, setting)
 
     def paths(self, args: tuple) -> Iterator[tuple[Path, Any]]:
@@ -47,7 +47,7 @@ class Walker:
         while True:
             path = Path(self.integrator, script)
             report = mapped(self._call(args, path), same)
-            for item in leaves(report) if self.as_sent and type(report) is not int else ():
+            for item in leaves(report) if self.setting.as_sent and type(report) is not int else ():
                 for factor in item.zeros if type(item) is Real else ():
                     factor >= 0  # noqa: B015 - it decides between 0.0 and -0.0, and so is a branch
             if path.depth < len(script):
@@ -97,15 +97,15 @@ class Walker:
 class Tables:
     """The law of function(*args, rng) for each tuple in `calls`.
 
-    With `as_sent`, each path is run again with plain floats. It must return what the stand-ins
-    did, and reports that would not be sent alike, such as 1 and True, are kept apart.
+    If the setting is `as_sent`, each path is run again with plain floats. It must return what the
+    stand-ins did, and reports that would not be sent alike, such as 1 and True, are kept apart.
     """
 
     def __init__(
-        self, function: Callable[..., Any], calls: Sequence[tuple], setting: Setting, as_sent: bool
+        self, function: Callable[..., Any], calls: Sequence[tuple], setting: Setting
     ) -> None:
         _require_fit(function, calls[0])
-        self._walker, self._calls = Walker(function, setting, as_sent), calls
+        self._walker, self._calls = Walker(function, setting), calls
         self.setting, self.integrator, self.reader = (
             setting,
             self._walker.integrator,
@@ -132,12 +132,12 @@ class Tables:
         walker, args, factors = self._walker, self._calls[call], self._factors
         self._first.append(first := [])
         kept = max(2, KEPT_PATHS // len(self._calls))
-        walker.watch.closely = walker.as_sent
+        walker.watch.closely = self.setting.as_sent
         for n, (path, report) in enumerate(walker.paths(args), 1):
-            sent = walker.confirmed(args, path, report) if walker.as_sent else report
+            sent = walker.confirmed(args, path, report) if self.setting.as_sent else report
             walker.watch.closely &= n < CLOSELY * kept
             shape, spread, entries = self.reader.outcome(sent, path)
-            kind = kinds(sent, self.setting) if walker.as_sent else ()
+            kind = kinds(sent, self.setting) if self.setting.as_sent else ()
             rest = None
             if path.conditions:
                 held = set(map(id, path.bearing_on(entries)))
@@ -210,8 +210,8 @@ class Tables:
         """
         setting = self.setting
         for budget in [float(setting.at)] if setting.at else FLOAT_BUDGETS:
-            floats = Setting(at=budget, normal=setting.normal)
-            walker = Walker(self._walker.function, floats, as_sent=True)
+            floats = Setting(at=budget, normal=setting.normal, as_sent=True)
+            walker = Walker(self._walker.function, floats)
             walker.watch.lines = CLOSE_LOOK  # which it has had
             for (x, _), first in zip(self._calls, self._first, strict=True):
                 try:
