@@ -79,6 +79,7 @@ class Verification:
             if self.epsilon is not None:
                 return f"✓ Private at ε = {self.epsilon:g}.", f"It costs {self.cost():.6g}."
             return "✓ Private for every ε.", self._formula()
+        assert w.epsilon is not None  # only an audit's witness has no budget
         excess = self.cost(w.epsilon) - w.epsilon
         cost = f"{w.epsilon + excess:.6g}" if excess > 1e-4 * w.epsilon else f"ε + {excess:.2g}"
         so = f"It costs {cost}." if excess > 0 else "It costs a shade more than ε."

@@ -106,7 +106,7 @@ class _Problem:
         name = getattr(self.function, "__name__", "f")
         arguments = [name if name.isidentifier() else "f", inputs, f"epsilon={budget or 1:g}"]
         if self.has_own_budget:
-            arguments = ["mechanism", inputs]
+            arguments = ["mechanism"] + [f"list(mechanism.inputs())[:{MAX_SAMPLED}]"] * (not few)
         arguments += ["neighbours=neighbours"] if self.near else []
         return f"pk.audit_sampler({', '.join(arguments)})"
 

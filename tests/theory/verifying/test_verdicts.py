@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import sys
 from functools import partial
 
 import numpy as np
@@ -253,3 +254,21 @@ def test_a_verdict_prints_on_a_console_without_greek(monkeypatch):
     monkeypatch.setattr("sys.stdout", console)
     print(pk.verify(rr, BITS), pk.verify(lambda x, e, rng: x, ["茶", "水"]), flush=True)
     assert b"Private for every epsilon" in console.buffer.getvalue()
+
+
+def test_the_advice_for_a_mechanism_object_works_too():
+    mechanism = pk.OUE(1, 30)
+    with pytest.raises(OutOfReach) as refusal:
+        pk.verify(mechanism)
+    assert "`pk.audit_sampler(mechanism)`" in refusal.value.advice
+    assert pk.audit_sampler(mechanism, trials=500, rng=0).epsilon_lower <= 1
+
+
+def test_an_interrupt_gets_through_and_leaves_no_trace():
+    def interrupted(x, e, rng):
+        raise KeyboardInterrupt
+
+    watcher = sys.gettrace()
+    with pytest.raises(KeyboardInterrupt):
+        pk.verify(interrupted, BITS)
+    assert sys.gettrace() is watcher

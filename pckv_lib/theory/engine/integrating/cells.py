@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pckv_lib.theory.engine.integrating import sums
 from pckv_lib.theory.engine.integrating.sums import Row, Sum, reduced
@@ -29,7 +29,7 @@ class Tower(NamedTuple):
         """The parameters, and then each variable at this share, from 0 to 1, of its range."""
         values = list(parameters)
         for bounds, t in zip(self.bounds, shares, strict=True):
-            low, high = (row and -sum(map(mul, row, values)) / row[-1] for row in bounds)
+            low, high = (_root(row, values) for row in bounds)
             if low is None:
                 values.append((t / (1 - t) if high is None else high) - (1 - t) / t)
             else:
@@ -44,6 +44,11 @@ class Tower(NamedTuple):
             rays = [_lifted(ray, row) for ray in rays for row in planes]
             rays += [(0,) * n + (step,) for step, row in ((-1, low), (1, high)) if row is None]
         return list(dict.fromkeys(rays))
+
+
+def _root(row: Row | None, values: list) -> Any:
+    """The last variable's value that makes `row` 0, given those of the others."""
+    return None if row is None else -sum(map(mul, row, values)) / row[-1]
 
 
 def _lifted(ray: Row, row: Row) -> Row:
@@ -110,10 +115,11 @@ class Space:
         """By which of the last variable's bounds are the tightest: what is left, and those two."""
         rest = frozenset(row[:-1] for row in cell if not row[-1])
         below, above = [row for row in cell if row[-1] > 0], [row for row in cell if row[-1] < 0]
-        found = []
-        for low in below or [None]:
+        found: list[tuple[Cell, Bounds]] = []
+        open_end: list[Any] = [None]
+        for low in below or open_end:
             start = self.narrowed(rest, (on_plane(row, low) for row in below if row != low))
-            for high in above or [None]:
+            for high in above or open_end:
                 rows = [on_plane(row, high) for row in above if row != high]
                 rows += [on_plane(high, low)] if low and high else []
                 if (left := self.narrowed(start, rows)) is not None:

@@ -64,7 +64,7 @@ def _sign(f: Whole, low: Fraction, high: Fraction, bits: int) -> int:
     iv = _intervals(bits)
     t = iv.mpf([iv.mpf(low.numerator) / low.denominator, iv.mpf(high.numerator) / high.denominator])
     top = max(f)[0]
-    value = sum(c * t**k * iv.exp((r - top) * t) for (r, k), c in f.items())
+    value: Any = sum(c * t**k * iv.exp((r - top) * t) for (r, k), c in f.items())
     return 1 if value.a > 0 else -1 if value.b < 0 else 0
 
 

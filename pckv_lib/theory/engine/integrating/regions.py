@@ -114,7 +114,7 @@ class Region(NamedTuple):
         """Whether f ≤ bound·g was proved, throughout the region and for every ε."""
         setting = self.densities.integrator.setting
         parts = [(-w, s) for w, s in self.f.items()] + [(bound * w, s) for w, s in self.g.items()]
-        weights = [setting.quotient(w) for w, _ in parts]
+        weights: list[Any] = [setting.quotient(w) for w, _ in parts]
         rays = self.tower.rays()
         if self.densities.parameters != (epsilon,) or None in weights or len(rays) > MAX_RAYS:
             return False

@@ -284,7 +284,8 @@ def _in_running_sums(found: Rational) -> tuple[Rational, list[Linear]]:
     """
     shared = [form.terms for form in found.conditions if len(form.terms) > 1]
     shared += [form.terms for form in found.entries]
-    draws, latest = [], {}
+    draws = []
+    latest: dict[Any, tuple] = {}  # the last draw with each pattern of coefficients, and its size
     for i in range(len(found.scales)):
         column = [(n, terms[i]) for n, terms in enumerate(shared) if terms.get(i)]
         size = column[0][1] if column else QQ.one

@@ -114,7 +114,7 @@ class Findings:
                     yield from self._exceeding(item, self._budgets)
                     yield from self._exceeding(item, self._dips(item))
                 else:
-                    yield from self._inside(*item, self._budgets)
+                    yield from self._inside(item[0], item[1], self._budgets)
                 unproved = unproved or not (loose and self._within(item, loose))
         if unproved:
             why = (

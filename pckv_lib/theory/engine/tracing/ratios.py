@@ -48,7 +48,7 @@ class Ratio(NamedTuple):
 
 def by_shape(tables: Tables) -> dict[tuple, list[Parts]]:
     """For each shape and kind of report, what each input gives. Different ones never coincide."""
-    expression, intern = cache(tables.expression), {}
+    expression, intern = cache(tables.expression), dict[Parts, Parts]()
     found: dict[tuple, list[Parts]] = defaultdict(lambda: [frozenset()] * len(tables.laws))
     for x, law in enumerate(tables.laws):
         for (shape, kinds, spread), chance in law.items():
@@ -75,7 +75,7 @@ class Ratios:
                 new = one and (one, other) not in compared
                 if new and (inputs := _neighbours(holders[one], holders[other], near)):
                     compared.add((one, other))
-                    work.append((Pair(*inputs, shape), one, other, densities))
+                    work.append((Pair(inputs[0], inputs[1], shape), one, other, densities))
         noisy = sum(spread is not None for _, one, *_ in work for spread, _ in one)
         with Progress("Comparing") as progress:
             for job in progress.each(work, 4 * noisy):

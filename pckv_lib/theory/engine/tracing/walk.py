@@ -130,7 +130,7 @@ class Tables:
     def _walk(self, call: int, progress: Progress) -> Found:
         found: Found = defaultdict(lambda: defaultdict(Counter))
         walker, args, factors = self._walker, self._calls[call], self._factors
-        self._first.append(first := [])
+        self._first.append(first := list[tuple[Path, Any]]())
         kept = max(2, KEPT_PATHS // len(self._calls))
         walker.watch.closely = self.setting.as_sent
         for n, (path, report) in enumerate(walker.paths(args), 1):
@@ -168,17 +168,23 @@ class Tables:
                 self.setting.refuse(f"there look to be more than {MAX_PATHS:,} paths")
             progress.reached(share, sure * work / share)
 
+    def _integrated(self, paths: tuple[tuple[int, ...], Counter]) -> tuple[tuple[int, ...], int]:
+        """Paths with the same coins, as a product and a count. Their conditions are one factor."""
+        product, counts = paths
+        if not any(counts):
+            return product, counts[None]
+        chance = self.integrator.chance(filter(None, counts.elements())) + counts[None]
+        return (*product, self._factors.setdefault(chance, len(self._factors))), 1
+
     def _added(self, found: list[Found]) -> list[dict[Outcome, Any]]:
         """sympy's expressions are far too slow to add up, so this is done in a field."""
-        factors = self._factors
-        groups = [group for law in found for group in law.values() if any(map(any, group.values()))]
+        work = sum(3 * len(each.draws) ** 2 for each in self.systems)
         with Progress("Integrating") as progress:
-            for group in progress.each(groups, sum(3 * len(x.draws) ** 2 for x in self.systems)):
-                for product, counts in group.items():
-                    systems = [each for each in counts.elements() if each]
-                    chance = self.integrator.chance(systems) + counts[None]
-                    group[product] = factors.setdefault(chance, len(factors))  # type: ignore[assignment]
-        plain, self._back = in_powers(list(factors))
+            products = [
+                {y: frozenset(map(self._integrated, group.items())) for y, group in law.items()}
+                for law in progress.each(found, work)
+            ]
+        plain, self._back = in_powers(list(self._factors))
         field, (_, *elements) = sp.sfield([T, *plain], domain=sp.QQ)
 
         @cache
@@ -190,13 +196,7 @@ class Tables:
         def total(paths: frozenset) -> Any:
             return sum(count * power_product(indices) for indices, count in paths)
 
-        def chance_of(group: dict[tuple[int, ...], Any]) -> Any:
-            pairs = group.items()
-            return total(
-                frozenset(((*k, n), 1) if type(n) is int else (k, n[None]) for k, n in pairs)
-            )
-
-        laws = [{y: chance_of(group) for y, group in law.items()} for law in found]
+        laws = [{y: total(paths) for y, paths in law.items()} for law in products]
         return [{y: chance for y, chance in law.items() if chance} for law in laws]
 
     def expression(self, element: Any, tidy: Callable[[sp.Expr], sp.Expr] = sp.S) -> sp.Expr:
