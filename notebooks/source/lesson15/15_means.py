@@ -353,7 +353,8 @@ figures.measured_variances(budgets, measured, some)
 #
 # A curator adds one noise, so its standard error falls as $1/(\varepsilon n)$. We add $n$ noises,
 # and ours falls only as $1/(\varepsilon\sqrt n)$ for small $\varepsilon$. On the workers, that
-# makes it about 200 times as large. We now prove that this is the price of the local model itself.
+# makes it about 200 times as large. We now prove that no other local mechanism escapes the order
+# $1/(\varepsilon\sqrt n)$.
 #
 # Think of the users as drawn independently from a large **population**, whose mean $m$ we want. The
 # **mean squared error** of an estimate $\hat m$ is $\mathrm{E}[(\hat m - m)^2]$.
@@ -388,9 +389,9 @@ figures.measured_variances(budgets, measured, some)
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** *A report is a coin.* Let all values be ±1. Call the report's distribution $P$ on +1,
 # and $Q$ on −1. With $t = e^\varepsilon$, put $U = (tP - Q)/(t - 1)$ and $V = (tQ - P)/(t - 1)$.
-# Privacy says that neither is ever negative, and each adds up to 1. So they are distributions, and
-# $P = (tU + V)/(t + 1)$ and $Q = (U + tV)/(t + 1)$. In a population with mean $m$, a report has the
-# distribution
+# Privacy gives $Q \le tP$ and $P \le tQ$, so neither is ever negative. Each adds up to 1. So they
+# are distributions, and $P = (tU + V)/(t + 1)$ and $Q = (U + tV)/(t + 1)$. In a population with
+# mean $m$, a share $(1 + m)/2$ holds +1. So a report has the distribution
 #
 # $$
 # \begin{aligned}
@@ -403,9 +404,9 @@ figures.measured_variances(budgets, measured, some)
 # $V$. Only the coin depends on $m$.
 
 # %% [markdown] tags=["proof", "slide"]
-# *The coins say little.* Put $\theta = 1/\sqrt{8n}$, which is below $1/2$, and $\Delta = B\theta$,
-# which is at most 1. In the populations with means $\pm\Delta$, the coins have means $\pm\theta$.
-# Using $\ln x \le x - 1$, one coin's divergence is
+# *The coins say little.* Put $\theta = 1/\sqrt{8n}$, which is below $1/2$, and $\Delta = B\theta$.
+# Then $\Delta \le 1$, because $n \ge B^2/8$. In the populations with means $\pm\Delta$, the coins
+# have means $\pm\theta$. Using $\ln x \le x - 1$, one coin's divergence is
 #
 # $$
 # \begin{aligned}
@@ -470,7 +471,8 @@ least_error
 # Duchi's reports are $\pm B$, so their average has mean squared error at most $B^2/n$. That is only
 # 32 times the lower bound. A curator has at most $1/n$ from drawing the users, plus
 # $8/(\varepsilon n)^2$ from noise. Move ε: for small budgets, the curator goes where no local
-# method can.
+# method can. At ε = 1, the error from drawing the users is already above the lower bound, so this
+# theorem shows no gap there.
 
 # %% tags=["fragment"]
 figures.price()
@@ -674,8 +676,8 @@ pk.check("15.4", report_pair)
 #   for small budgets.
 # - Duchi's mechanism is rounding, randomized response and scaling, as in PCKV's value step.
 # - By largest variance, the best of the three is Duchi's below ε = 1.29, and Piecewise above.
-# - No local method beats an error of order $1/(\varepsilon\sqrt n)$. A curator's noise is of order
-#   $1/(\varepsilon n)$.
+# - With one report from each user, no local mechanism can promise an error below the order
+#   $1/(\varepsilon\sqrt n)$. A curator's noise is of order $1/(\varepsilon n)$.
 # - A mistake in privacy can look like a gain in accuracy.
 
 # %% [markdown] tags=["theorem"]
@@ -723,3 +725,5 @@ large = pk.prove(sinh >= epsilon / 4)
 #   Privacy", ICDE 2019: the Piecewise and Hybrid mechanisms.
 # - A. Tsybakov, *Introduction to Nonparametric Estimation*, 2009, chapter 2: Pinsker's inequality,
 #   and lower bounds from two hypotheses.
+#
+# Next: [16. Heavy hitters](16_heavy_hitters.ipynb)

@@ -289,8 +289,9 @@ for ones in (0, 1, 2, 3, 10, 100, 999):
 # \end{aligned}
 # $$
 #
-# Sum over all $y$. The left side gives the new least slack, and the right side gives
-# $r + (1 - r) = 1$ times the old one. So it has not grown. The other direction is the same. ∎
+# This holds because the right side is at least 0, and each $E_y$ is at most $\max(0, E_y)$. Sum
+# over all $y$. The left side gives the new least slack, and the right side gives $r + (1 - r) = 1$
+# times the old one. So it has not grown. The other direction is the same. ∎
 
 # %%
 r, E = sp.Symbol("r", nonnegative=True), sp.IndexedBase("E", real=True)
@@ -430,8 +431,9 @@ for mistake, crowd in crowds.items():
 #
 # Local privacy says that any report of the target could also come from any other user, with at
 # least $e^{-\varepsilon_0}$ times the probability. So we may imagine that each other user, with
-# probability $e^{-\varepsilon_0}$, ignores their own value and imitates the target. Such a user is
-# a **clone**. With $\varepsilon_0 = 4$, a crowd of 10,000 holds about 183 clones.
+# probability $e^{-\varepsilon_0}$, ignores their own value and imitates the target. A fair coin
+# chooses which of the target's two possible values they imitate. Such a user is a **clone**. With
+# $\varepsilon_0 = 4$, a crowd of 10,000 holds about 183 clones.
 
 # %% [markdown] tags=["theorem", "slide"]
 # > **Theorem (clones; Feldman, McMillan and Talwar).** Shuffle $n$ reports of any
@@ -446,7 +448,9 @@ for mistake, crowd in crowds.items():
 # the number of draws from each depends on the target.
 #
 # **Proof.** Let $P$ and $Q$ be the distributions of the target's report, for its two values. Define
-# $U = (tP - Q)/(t - 1)$ and $V = (tQ - P)/(t - 1)$. Each adds up to 1, and local privacy gives
+# $U = (tP - Q)/(t - 1)$ and $V = (tQ - P)/(t - 1)$. Each adds up to 1. Local privacy gives
+# $Q \le tP$ and $P \le tQ$, which is line (1). For line (2), substitute $U$ and $V$, and collect
+# the terms.
 #
 # $$
 # \begin{aligned}
