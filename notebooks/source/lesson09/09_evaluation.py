@@ -6,7 +6,7 @@
 # On which data? And would it work on **your** data?
 
 # %% [markdown]
-# **Time:** 75 minutes
+# **Time:** 75 minutes, without *Going further*.
 
 # %% [markdown] tags=["slide"]
 # **You will be able to:**
@@ -126,9 +126,9 @@ floor
 # **Try it.** Remove `average` from `given`. Which line is refused?
 
 # %% [markdown] tags=["slide"]
-# A useful mechanism gets **under** the floor. Above it, you would do better by giving every key the
-# overall average. On the Gaussian data, PCKV-UE's MSE for the means ran from 0.12 to 0.18 at
-# $\varepsilon = 1$. Here is the floor:
+# The floor is not a limit on the error: a useful mechanism gets **under** it. Above it, you would
+# do better by giving every key the overall average. On the Gaussian data, PCKV-UE's MSE for the
+# means ran from 0.12 to 0.18 at $\varepsilon = 1$. Here is the floor:
 
 # %% tags=["fragment", "simulated"]
 print(f"floor for the means: {gaussian.mean.var():.3f}")
@@ -198,8 +198,8 @@ plots.plot_errors(results)
 # - **Neither PCKV is always the better.** PCKV-UE is better up to $\varepsilon = 4$, and PCKV-GRR
 #   from 5. OUE and GRR changed places in the same way in lesson 4.
 # - **PrivKVM 1r stays near the floor** for means. Its fake values make it answer nearly 0 for every
-#   key, so it is almost a constant. On the left, 1r5v covers it, because virtual rounds change only
-#   the means.
+#   key, so it is almost a constant. On the left, its curve is hidden under that of 1r5v, because
+#   virtual rounds change only the means.
 # - **At $\varepsilon = 0.1$ everything is above the floor.** Some curves are lower than others
 #   there, but none is useful.
 # - **Theory fits where the error is small.** It describes the estimator before clipping. At small
@@ -288,34 +288,6 @@ figures.errors(sweep, epsilon=1)
 #
 # The picture does not show the size of a report. PCKV-UE sends $d + \ell$ entries, while each of
 # the others sends one key and one symbol.
-#
-# ## Finding the top keys
-#
-# Often we only want to know **which** keys are popular.
-
-# %% [markdown] tags=["definition", "slide"]
-# > **Definition (top-$k$ precision).** Choose the $k$ keys with the largest estimated frequencies.
-# > The precision is the share of them that are truly among the $k$ most frequent. Here $k$ is a
-# > count, not a key. With $d$ keys, guessing at random scores $k/d$ on average.
-
-# %% [markdown] tags=["slide"]
-# **Predict.** We add many keys that almost nobody holds. Can that spoil the top 10? Decide, then
-# move $d$ to 2,000, first for PCKV-UE and then for KVUE.
-
-# %% tags=["fragment", "simulated"]
-figures.top_keys()
-
-# %% [markdown] tags=["slide"]
-# <details><summary>Answer</summary>
-#
-# Rare keys can spoil the top 10, if the variance is large. For PCKV-UE little changes: its mistakes
-# are keys just outside the top, and almost as common. KVUE's variance grows with $d$, and every
-# rare key is one more chance of a large error. So it chooses keys that almost nobody holds. PCKV-UE
-# does the same if you lower $\varepsilon$ to 0.3.
-#
-# ![With 2,000 keys, KVUE chooses rare ones.](attachment:answer.png "d=2000, mechanism='KVUE'")
-#
-# </details>
 
 # %% [markdown] tags=["slide"]
 # ## Real data, where PCKV loses
@@ -347,8 +319,8 @@ table = tuned.pivot_table("frequency_mse", "padding", "mechanism")
 (1e6 * table).round(-1).astype(int)
 
 # %% [markdown]
-# KVUE has no padding and ignores that setting, so its column shows how much these averages vary by
-# chance. At $\ell = 6$ PCKV-GRR comes close to KVUE. PCKV-UE is far worse at every padding.
+# KVUE has no padding and ignores that setting, so its column shows how much these averages vary at
+# random. At $\ell = 6$ PCKV-GRR comes close to KVUE. PCKV-UE is far worse at every padding.
 #
 # For the means in the plot above, PrivKVM 1r is best at most budgets. That is luck. Its fake values
 # pull every estimate towards 59, the middle of the range, and the true mean ages are all within 8
@@ -417,9 +389,9 @@ upload = Upload()
 upload
 
 # %% [markdown]
-# Move *run* to see how much is chance. Raise the padding until the frequencies are no longer too
-# low. Then find the smallest $\varepsilon$ at which the means are better than the constant, if
-# there is one.
+# Move *run* to see how much the result varies at random. Raise the padding until the frequencies
+# are no longer too low. Then find the smallest $\varepsilon$ at which the means are better than the
+# constant, if there is one.
 #
 # A range that is taken from the file would be a leak, so you had to state it. The list of keys
 # leaks in the same way, and a real deployment fixes it in advance too. You can pass `upload.data`
@@ -623,7 +595,8 @@ pk.check("9.5", epsilon_key, epsilon_value)
 # ## Summary
 #
 # - On the paper's synthetic data, with enough budget, PCKV has far less error than PrivKVM and
-#   KVUE. Theory fits where little is clipped, and PCKV-UE's error does not grow with $d$.
+#   KVUE. Theory fits where little is clipped, and PCKV-UE's error at a given frequency does not
+#   grow with $d$.
 # - PCKV-GRR is the better PCKV for few keys or a large budget, and has much shorter reports.
 # - With few keys and long sets, KVUE can be better than PCKV.
 # - The optimized allocation is chosen for means. The tight one can give better frequencies.
@@ -641,6 +614,35 @@ pk.check("9.5", epsilon_key, epsilon_value)
 plots.plot_errors(allocations(pk.PCKVGRR, "PCKV-GRR"))
 
 # %% [markdown]
+# ### Finding the top keys
+#
+# Often we only want to know **which** keys are popular.
+
+# %% [markdown] tags=["definition"]
+# > **Definition (top-$k$ precision).** Choose the $k$ keys with the largest estimated frequencies.
+# > The precision is the share of them that are truly among the $k$ most frequent. Here $k$ is a
+# > count, not a key. With $d$ keys, guessing at random scores $k/d$ on average.
+
+# %% [markdown]
+# **Predict.** We add many keys that almost nobody holds. Can that spoil the top 10? Decide, then
+# move $d$ to 2,000, first for PCKV-UE and then for KVUE.
+
+# %% tags=["simulated"]
+figures.top_keys()
+
+# %% [markdown]
+# <details><summary>Answer</summary>
+#
+# Rare keys can spoil the top 10, if the variance is large. For PCKV-UE little changes: its mistakes
+# are keys just outside the top, and almost as common. KVUE's variance grows with $d$, and every
+# rare key is one more chance of a large error. So it chooses keys that almost nobody holds. PCKV-UE
+# does the same if you lower $\varepsilon$ to 0.3.
+#
+# ![With 2,000 keys, KVUE chooses rare ones.](attachment:answer.png "d=2000, mechanism='KVUE'")
+#
+# </details>
+
+# %% [markdown]
 # ### Precision against d
 #
 # The explorer of the top keys shows one run. Our experiment measured the precision over five
@@ -651,7 +653,7 @@ plots.plot_precision(sweep[sweep.epsilon == 3], x="d")
 
 # %% [markdown]
 # At $\varepsilon = 3$ PCKV-UE finds most of the top keys at every $d$, while the three rivals fall
-# towards guessing. The bars are long: with ten keys to find, chance moves the score in steps of
+# towards guessing. The bars are long: with ten keys to find, luck moves the score in steps of
 # 0.1. Do not trust the order of two curves whose bars overlap.
 #
 # ### Reading a file in code

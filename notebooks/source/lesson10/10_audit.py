@@ -8,7 +8,7 @@
 # A privacy bug raises no error. It often makes the results *more* accurate, so nobody complains.
 
 # %% [markdown]
-# **Time:** 75 minutes
+# **Time:** 75 minutes, without *Going further*.
 
 # %% [markdown] tags=["slide"]
 # **You will be able to:**
@@ -107,9 +107,9 @@ figures.claimed_and_audited("SUE with ε for each bit")
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer</summary>
 #
-# No. At a claimed ε of 0.1, the key held twice costs less than twice the claim. But the faulty GRR
-# costs *nine times* the claim, and the faulty OUE *eleven times*. Each of those tells the truth
-# with an extra probability that does not shrink with the budget.
+# No. At a claimed ε of 0.1, a user who holds one key twice spends less than twice the claim. But
+# the faulty GRR costs *nine times* the claim, and the faulty OUE *eleven times*. Each of those
+# tells the truth with an extra probability that does not shrink with the budget.
 #
 # ![The faulty GRR claims 0.1, and spends
 # 0.906.](attachment:answer.png "epsilon=0.1, suspect='GRR whose lie may be true'")
@@ -140,7 +140,7 @@ figures.claimed_and_audited("SUE with ε for each bit")
 # outputs that fall in $E$.
 
 # %% [markdown] tags=["fragment"]
-# We cannot just divide the two counts. For a mechanism that spends exactly ε, chance can push that
+# We cannot just divide the two counts. For a mechanism that spends exactly ε, luck can push that
 # ratio above $e^\varepsilon$ half of the time. So we use a value $P_\mathrm{low}$ that is very
 # likely below $P$, and a value $Q_\mathrm{high}$ that is very likely above $Q$.
 
@@ -173,8 +173,9 @@ figures.claimed_and_audited("SUE with ε for each bit")
 
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** Let ε be the true ε. If it is infinite, there is nothing to prove. Let the reports in
-# $E$ have chances $P_i$ under $x$, and $Q_i$ under $x'$. Add them up, to get the event's chances
-# $P$ and $Q$. (For densities, integrate.)
+# $E$ have chances $P_i$ under $x$, and $Q_i$ under $x'$. By the definition of the true ε,
+# $P_i \le e^\varepsilon Q_i$. Add them up, to get the event's chances $P$ and $Q$. (For densities,
+# integrate.)
 #
 # $$
 # \begin{aligned}
@@ -195,10 +196,10 @@ figures.claimed_and_audited("SUE with ε for each bit")
 # \end{aligned}
 # $$
 #
-# Divide by $Q_\mathrm{high}$ and take logarithms, to get
+# Divide by $Q_\mathrm{high}$, which is never 0, and take logarithms, to get
 # $\ln(P_\mathrm{low}/Q_\mathrm{high}) \le \varepsilon$. The event was fixed in advance, so its hits
-# are binomial, and each limit fails with probability at most $\alpha/2$. So one or both fail with
-# probability at most $\alpha$. ∎
+# are binomial, and each limit fails with probability at most $\alpha/2$. The probability that one
+# or both fail is at most the sum, $\alpha$. ∎
 
 # %% [markdown]
 # Here are the same lines for the checker, for an event of $r$ reports. The two limits are its
@@ -270,8 +271,8 @@ pk.audit_sampler(thin_noise, [0, 1], rng=rng)
 #
 # <details><summary>Answer</summary>
 #
-# All 50 audits convict. Each report occurs about twice, so "more often for input 0" is only chance,
-# and the event adds up the chance differences of a thousand reports. The theorem said *fix $E$
+# All 50 audits convict. Each report occurs about twice, so "more often for input 0" is only luck,
+# and the event adds up the random differences of a thousand reports. The theorem said *fix $E$
 # before drawing the outputs*. This is the mistake of testing a model on its training data.
 #
 # </details>
@@ -302,7 +303,7 @@ bounds = {"same sample": peeking, "fresh sample": [a.epsilon_lower for a in hone
 figures.repeated_audits(bounds, truth=0.1)
 
 # %% [markdown]
-# On a fresh sample the chance differences do not repeat, and the auditor rightly finds nothing. The
+# On a fresh sample the random differences do not repeat, and the auditor rightly finds nothing. The
 # rule applies to you too. If you rerun an audit with new seeds until it convicts, it is not a 99%
 # audit.
 #
@@ -366,7 +367,7 @@ slipped = pk.verify(slip, inputs=[0, 1])
 slipped
 
 # %% [markdown]
-# Convicted, with a witness. The report `(0,)`, an array that holds one 0, has probability 1 in
+# Convicted, with a witness. The report `(0.0,)`, an array that holds one 0, has probability 1 in
 # 100,000 from a count of 0, and probability 0 from a count of 1. Change `once_in` to `10**12` in
 # `slip`: the verdict is the same, and takes no longer.
 
@@ -424,8 +425,9 @@ my_verdict
 # %% [markdown] tags=["slide"]
 # <details><summary>Answer to 1</summary>
 #
-# In the local model any two ratings are neighbours, and 1 and 5 are four stars apart. So the star
-# mechanism costs $4\varepsilon$. Divide the exponent by 4, and it costs exactly ε.
+# In the local model any two ratings are neighbours, and 1 and 5 are four stars apart. Their weights
+# have the same sum, so the report 1 is $e^{4\varepsilon}$ times likelier from 1 than from 5. Divide
+# the exponent by 4, and the verifier finds a cost of exactly ε.
 #
 # </details>
 
@@ -453,21 +455,8 @@ print(f"private at d = 4: {private_at(4)}; at d = 5: {private_at(5)}")
 
 # %% [markdown] tags=["slide"]
 # **The verifier cannot read all code.** It refuses loops with no bound, code with too many paths,
-# and draws that do not come from `rng`. A refusal is not a verdict: use a sampled audit then. Here
-# is its refusal of a loop that adds 1 until a coin says stop:
+# and draws that do not come from `rng`. A refusal is not a verdict: use a sampled audit then.
 
-
-# %% tags=["fragment"]
-def count_up(count, epsilon, rng):
-    while rng.random() < np.exp(-epsilon):
-        count += 1
-    return count
-
-
-try:
-    pk.verify(count_up, [0, 1])
-except pk.ProofError as refusal:
-    print(refusal)
 
 # %% [markdown] tags=["slide"]
 # **The verifier treats draws as exact real numbers.** So it does not see leaks through the last
@@ -485,7 +474,7 @@ except pk.ProofError as refusal:
 # %% [markdown] tags=["exercise"]
 # ### Exercise 10.1 (derive): From a witness to a formula
 #
-# With fewer keys than slots, $d < \ell$, PCKV-UE spends less than Theorem 2 charges:
+# With fewer keys than slots, $d < \ell$, PCKV-UE spends less than lesson 8's Theorem 2 charges:
 # `pk.audit(pk.PCKVUE(1, d=2, padding=3))` finds less than 1. For the optimized allocation with
 # budget ε, give the true cost as a formula in `epsilon`, `d` and `ell`.
 #
@@ -753,6 +742,24 @@ pk.audit(pk.PCKVGRR(epsilon=1, d=3, padding=2), copies=2)
 # nothing.)
 
 # %% [markdown]
+# ### Code that the verifier refuses
+#
+# This loop adds 1 until a coin says stop. It has no bound, so its paths cannot all be listed.
+
+
+# %%
+def count_up(count, epsilon, rng):
+    while rng.random() < np.exp(-epsilon):
+        count += 1
+    return count
+
+
+try:
+    pk.verify(count_up, [0, 1])
+except pk.ProofError as refusal:
+    print(refusal)
+
+# %% [markdown]
 # ### Choosing an event
 #
 # **Predict.** We audit a *correct* Laplace mechanism, with the event "the output is above $t$".
@@ -801,7 +808,7 @@ for once_in in 2_000, 5_000, 10_000, 100_000:
 # All four have an infinite ε. Against a claim of ε = 1, the auditor reliably finds a leak with
 # about **40 expected hits**, and usually misses one with 20 or fewer.
 #
-# Those limits were measured over 100 seeds; the kit's `docs/performance.md` has the table. Ten
+# Those figures were measured over 100 seeds; the kit's `docs/performance.md` has the table. Ten
 # times the trials find a leak ten times as rare. A leak that is spread over many different outputs
 # can be far more common and still be missed. So can a leak on an input that you did not try.
 #

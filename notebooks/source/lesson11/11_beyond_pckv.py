@@ -25,7 +25,7 @@ from pckv_lib.classroom.figures import lesson11 as figures
 from pckv_lib.theory.symbols import a, b, ell, f
 
 # %% [markdown]
-# As in [lesson 7](07_pckv.ipynb), each of $n$ users holds a set $S$ of pairs over $d$ keys. A key
+# As in [lesson 7](07_pckv.ipynb), each of $n$ users holds a set of pairs over $d$ keys. A key
 # has frequency $f$ and mean $m$. Sets are padded to length $\ell$. The sampled key is reported with
 # probability $a$, and any other with probability $b$. MSE is mean squared error.
 
@@ -118,8 +118,8 @@ for padding in 10, 2:
 
 # %% [markdown]
 # The means suffer far less, because a mean is a ratio, and most of the loss cancels. For
-# frequencies, you can still trust the lower end of the interval: truncation only lowers it. *Going
-# further* proves how much is lost.
+# frequencies, you can still trust the lower end of the interval: truncation only lowers the
+# estimate. *Going further* proves how much is lost.
 
 # %% [markdown] tags=["slide"]
 # ## Choosing the padding
@@ -161,8 +161,9 @@ figures.chosen_padding()
 # </details>
 
 # %% [markdown]
-# Now choose PCKV-GRR. Its curve is far flatter on the right. A longer padding amplifies its privacy
-# ([lesson 8](08_tight_composition.ipynb)), which cancels most of the extra variance.
+# Now choose PCKV-GRR in the explorer. Its curve is far flatter on the right. A longer padding
+# amplifies its privacy ([lesson 8](08_tight_composition.ipynb)), which cancels most of the extra
+# variance.
 #
 # The padding with the least MSE still accepts some bias. When error bars matter, choose a longer
 # one.
@@ -240,7 +241,7 @@ runs = [plan.mechanism.collect(crowd, seed).frequency[0] for seed in range(1000)
 print(f"within 0.01 in {np.mean(abs(runs - crowd.frequency[0]) <= 0.01):.0%} of runs")
 
 # %% [markdown]
-# That agrees with 95%, up to the chance error of 1,000 runs. For a mean, pass `of="mean"` and an
+# That agrees with 95%, up to the random error of 1,000 runs. For a mean, pass `of="mean"` and an
 # error on the scale from $-1$ to $1$. For longer sets, pass `padding`. Like the intervals, a plan
 # is for one key at a time, and assumes that no set is longer than $\ell$.
 
@@ -292,8 +293,8 @@ figures.snooping(pk.PCKVGRR(2, data.d, padding=2).perturb(year, rng=17), data, u
 # nothing.
 
 # %% [markdown] tags=["fragment"]
-# Give each person one budget for all their reports together. Or let them perturb once and resend
-# that report. But then a change of report reveals a change in their data.
+# Give each person one budget for all their reports together. Or let them resend one report until
+# their data changes. But a new report then reveals that change.
 
 # %% [markdown]
 # ## Exercises
@@ -490,8 +491,8 @@ pk.check("11.4", confidence, users)
 # <details><summary>Hint</summary>
 #
 # Everyone could report every quarter on a quarter of the budget. What else could you do? Compare
-# with `pk.plan`, where 4 years is an error of $4/41$. Read the bias from
-# `mechanism.predict(data).frequency_bias`.
+# with `pk.plan`. Ages from 18 to 100 are scaled to $[-1, 1]$, so 4 years is an error of $4/41$.
+# Read the bias from `mechanism.predict(data).frequency_bias`.
 #
 # </details>
 
@@ -572,8 +573,9 @@ pk.check("11.5", mechanism, users, reports_each)
 # $$
 #
 # Without the key, $w = 0$, and the term rightly averages 0. With it, $w = 1/\max(s, \ell)$. The
-# term should average 1, but $\ell w \le 1$, so no estimate is too high. Over all $s$ pairs, the
-# user loses
+# true frequency counts this user as 1, so the term should average 1. But $\ell w \le 1$, so no
+# estimate is too high. Each pair loses $1 - \ell w$, and $s\ell w$ is $s$ if $s \le \ell$, and
+# $\ell$ if not. So over all $s$ pairs, the user loses
 #
 # $$
 # \begin{aligned}
@@ -698,9 +700,9 @@ table
 # ### Shrinking the estimates
 #
 # [Lesson 9](09_evaluation.ipynb) showed that Algorithm 4's means can be worse than one constant for
-# every key. We can mix the two. Say that the estimates have MSE 0.3, and the constant has MSE 0.1.
-# One quarter of the estimate plus three quarters of the constant then has MSE 0.075, which is less
-# than either.
+# every key. We can mix the two. Say that unbiased estimates have MSE 0.3, and the best constant has
+# MSE 0.1. One quarter of the estimate plus three quarters of the constant then has MSE 0.075, which
+# is less than either.
 
 # %% [markdown] tags=["theorem"]
 # > **Theorem (linear shrinkage).** Pick a key at random. Let its true value $t$ have average $\mu$
@@ -726,7 +728,8 @@ table
 # $$
 #
 # Both parts have mean 0, and they are independent. So the mean square is the sum of their
-# variances. Write $T = \sigma^2 + \tau^2$.
+# variances. Write $T = \sigma^2 + \tau^2$, so that $Tc_0 = \tau^2$. Lines (2) and (3) both expand
+# to $Tc^2 - 2\tau^2c + \tau^2$.
 #
 # $$
 # \begin{aligned}
@@ -827,6 +830,7 @@ figures.before_and_after()
 # At small $\varepsilon$ they lie almost on a flat line. The counts say little, so shrinkage gives
 # nearly the same answer for every key, while Algorithm 4 gives mostly $-1$, 0 or $+1$. As
 # $\varepsilon$ or $n$ grows, the points move to the diagonal, and the two methods nearly agree.
+# Shrinkage can then be slightly worse.
 #
 # ![At ε = 0.25 the shrunk means are almost constant.](attachment:answer.png "epsilon=0.25")
 #
