@@ -221,14 +221,14 @@ figures.snoop(epsilon=3.0)
 # So no report is more than $e^\varepsilon$ times as likely under one answer as under the other.
 
 # %% [markdown] tags=["proof", "slide"]
-# Second, no bias. Write $\mathbb{E}$ for an expected value. A yes comes from a true yes with
+# Second, no bias. Write $\mathrm{E}$ for an expected value. A yes comes from a true yes with
 # probability $p$, and from a true no with probability $1 - p$. So the share $r$ of yes has
-# $\mathbb{E}[r] = fp + (1 - f)(1 - p)$. The estimate is linear in $r$, so we may put
-# $\mathbb{E}[r]$ in the place of $r$.
+# $\mathrm{E}[r] = fp + (1 - f)(1 - p)$. The estimate is linear in $r$, so we may put
+# $\mathrm{E}[r]$ in the place of $r$.
 #
 # $$
 # \begin{aligned}
-# \mathbb{E}[\hat f] &= \frac{\mathbb{E}[r] - (1 - p)}{2p - 1} && (2)\ \text{the expected share} \\
+# \mathrm{E}[\hat f] &= \frac{\mathrm{E}[r] - (1 - p)}{2p - 1} && (2)\ \text{the expected share} \\
 # &= \frac{2fp - f}{2p - 1} && (3)\ \text{multiply out the top} \\
 # &= f && (4)\ \text{cancel 2p − 1}
 # \end{aligned}

@@ -266,20 +266,20 @@ figures.raw_and_corrected(levels, truth, raw, estimate)
 
 # %% [markdown] tags=["proof", "slide"]
 # **Proof.** The count $C$ adds up $nf$ coins with mean $p$, and $n(1 - f)$ coins with mean $q$.
-# Write $\mathbb{E}$ for an expectation.
+# Write $\mathrm{E}$ for an expectation.
 #
 # $$
 # \begin{aligned}
-# \mathbb{E}[C]/n &= fp + (1 - f)q && (1)\ \text{the means add} \\
+# \mathrm{E}[C]/n &= fp + (1 - f)q && (1)\ \text{the means add} \\
 # &= q + (p - q)f && (2)\ \text{collect the terms}
 # \end{aligned}
 # $$
 #
-# The estimate $\hat f$ is linear in $C$, so we may put $\mathbb{E}[C]$ in the place of $C$:
+# The estimate $\hat f$ is linear in $C$, so we may put $\mathrm{E}[C]$ in the place of $C$:
 #
 # $$
 # \begin{aligned}
-# \mathbb{E}[\hat f] &= \frac{\mathbb{E}[C]/n - q}{p - q} = f && (3)\ \text{no bias}
+# \mathrm{E}[\hat f] &= \frac{\mathrm{E}[C]/n - q}{p - q} = f && (3)\ \text{no bias}
 # \end{aligned}
 # $$
 
