@@ -919,4 +919,4 @@ mechanism.estimate(mechanism.aggregate(reports)).to_frame(data).round(2)
 #   scale"](https://machinelearning.apple.com/research/learning-with-privacy-at-scale), 2017. The
 #   chance of a flip and the budget for emoji are from Apple's *Differential Privacy Overview*.
 #
-# Another elective is [13. δ and Gaussian noise](13_gaussian.ipynb).
+# Next: [13. δ and Gaussian noise](13_gaussian.ipynb)

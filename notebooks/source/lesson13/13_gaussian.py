@@ -1007,4 +1007,4 @@ ratio = exp(-epsilon * r / Delta_f) / exp(-epsilon * r_other / Delta_f)
 #   [production code](https://github.com/uscensusbureau/DAS_2020_Redistricting_Production_Code), in
 #   `person_default.ini`, `person_US.ini` and `prod_default.ini`.
 #
-# Another elective is [12. Hashing](12_hashing.ipynb).
+# Next: [14. Choosing](14_choosing.ipynb)
