@@ -64,6 +64,7 @@ def grouped_by_user(
 
 
 def _coded(name: str, column: Any) -> Coded:
+    """Each entry's position among the column's labels, which are in order of appearance."""
     if isinstance(column, str | set | dict) or not np.iterable(column):
         raise TypeError(f"{name} must be an ordered column of labels, got {column!r:.80}")
     memory.require_column(name, column)
@@ -89,8 +90,8 @@ def _encode(name: str, column: Any) -> Coded:
 
 def checked_domain(key_domain: Any) -> list[Any]:
     """The labels of `key_domain` in their given order, if they are distinct."""
-    codes, known = _encode("key_domain", key_domain)
-    if len(known) < len(codes):
-        twice = known[np.bincount(codes).argmax()]
+    codes, labels = _coded("key_domain", key_domain)
+    if len(labels) < len(codes):
+        twice = labels[np.bincount(codes).argmax()]
         raise ValueError(f"key_domain must list each key once, got {twice!r} more than once")
-    return [known[code] for code in codes]
+    return labels

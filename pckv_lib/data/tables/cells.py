@@ -159,37 +159,28 @@ def _look_alikes(texts: list[str], role: str) -> list[str]:
 def numbers(column: pd.Series, where: Where, decimal: str | None, sep: str | None) -> Floats:
     """A column of values. The first cell that can be read only one way fixes the decimal mark."""
 
-    def refuse(bad: Any, why: Callable[[int], str]) -> None:
-        if bad.any():
-            raise ValueError(f"{where(column.index[bad.argmax()])}: the value{why(bad.argmax())}")
-
-    def not_finite(row: int) -> str:
-        text = text_of(column.iloc[row])
-        return f" must be a finite number, {f'got {text!r:.80}' if text else 'but is missing'}"
+    def refuse(bad: Any, why: str) -> NoReturn:
+        raise ValueError(f"{where(column.index[bad.argmax()])}: the value{why}")
 
     if (column := column.infer_objects()).dtype.kind in "biuf":
-        values = column.to_numpy(float, na_value=np.nan)
-        refuse(~np.isfinite(values), not_finite)
-        return values
-    codes, cells = _distinct(column)
-    dot, comma = np.array([*map(_readings, cells)])[codes].T
-    refuse(~np.isfinite(dot) & ~np.isfinite(comma), not_finite)
-    if (decimal := decimal or decimal_mark(cells)) is None:
-        # Only between commas, which are the sign of a decimal dot, is 1.234 not in doubt.
-        refuse(
-            abs(dot) > abs(comma) if sep == "," else dot != comma,
-            lambda row: ' could be {:g} or {:.0f}: pass decimal="," or decimal="."'.format(
-                *sorted((dot[row], comma[row]), key=abs)
-            ),
-        )
+        dot = comma = column.to_numpy(float, na_value=np.nan)
+        decimal = "."  # parsed already, so either will do
+    else:
+        codes, cells = _distinct(column)
+        dot, comma = np.array([*map(_readings, cells)])[codes].T
+        decimal = decimal or decimal_mark(cells)
+    if (bad := ~np.isfinite(dot) & ~np.isfinite(comma)).any():
+        text = text_of(column.iloc[bad.argmax()])
+        found = f"got {text!r:.80}" if text else "but is missing"
+        refuse(bad, f" must be a finite number, {found}")
+    # Only between commas, which are the sign of a decimal dot, is 1.234 not in doubt.
+    if decimal is None and (bad := abs(dot) > abs(comma) if sep == "," else dot != comma).any():
+        small, large = sorted((dot[bad][0], comma[bad][0]), key=abs)
+        refuse(bad, f' could be {small:g} or {large:.0f}: pass decimal="," or decimal="."')
     values = comma if decimal == "," else dot
-    refuse(
-        ~np.isfinite(values),
-        lambda _: (
-            f"'s decimal mark is not {decimal!r}, which decimal= or an earlier value has: "
-            "a column must keep to one"
-        ),
-    )
+    if (bad := ~np.isfinite(values)).any():
+        why = "which decimal= or an earlier value has: a column must keep to one"
+        refuse(bad, f"'s decimal mark is not {decimal!r}, {why}")
     return values
 
 
