@@ -1,12 +1,21 @@
 """Drawing and counting for a million users at a time."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints
+
+
+def groups_in_chunks(weights: Ints, width: int) -> Iterator[tuple[slice, Ints]]:
+    """A few users at a time, who need `width` entries each, and the group that each is in."""
+    ends = np.cumsum(weights)
+    for users in memory.chunks(int(ends[-1]), width):
+        yield users, np.searchsorted(ends, np.arange(users.start, users.stop), side="right")
 
 
 def coins(chance: float, shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.bool_]:

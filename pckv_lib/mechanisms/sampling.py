@@ -8,7 +8,7 @@ from pckv_lib import _checks as check
 from pckv_lib import _memory as memory
 from pckv_lib._types import Floats, Ints, Pairs, Rng
 from pckv_lib.data.kvdata import KVData, checked_data
-from pckv_lib.mechanisms.bulk import round_to_sign
+from pckv_lib.mechanisms.bulk import groups_in_chunks, round_to_sign
 
 
 def to_sign(value: float, rng: np.random.Generator) -> int:
@@ -45,9 +45,7 @@ def sample_in_chunks(
     data: KVData, padding: int, rng: np.random.Generator, width: int = 1
 ) -> Iterator[tuple[slice, Ints, Ints]]:
     """`pad_and_sample` for a few users at a time, whose reports have `width` entries each."""
-    ends = np.cumsum(data.weights)
-    for users in memory.chunks(data.n, width):
-        group = np.searchsorted(ends, np.arange(users.start, users.stop), side="right")
+    for users, group in groups_in_chunks(data.weights, width):
         slot = rng.integers(np.maximum(data.sizes[group], padding))
         real = slot < data.sizes[group]  # with probability |S|/max(|S|, ℓ)
         pair = (data.starts[group] + slot)[real]

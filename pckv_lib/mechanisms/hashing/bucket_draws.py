@@ -6,7 +6,7 @@ from pckv_lib import _draws as draws
 from pckv_lib import _memory as memory
 from pckv_lib._types import Ints
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk import round_to_sign, tally
+from pckv_lib.mechanisms.bulk import groups_in_chunks, round_to_sign, tally
 from pckv_lib.mechanisms.hashing.family import SEED_BITS, hashed
 
 
@@ -15,9 +15,8 @@ def collision_reports(
 ) -> Ints:
     """One row (seed, bucket) for each user."""
     memory.require_reports(data.n, 16)
-    reports, ends = np.empty((data.n, 2), dtype=np.int64), np.cumsum(data.weights)
-    for users in memory.chunks(data.n, int(data.sizes.max()) + 1):
-        group = np.searchsorted(ends, np.arange(users.start, users.stop), side="right")
+    reports = np.empty((data.n, 2), dtype=np.int64)
+    for users, group in groups_in_chunks(data.weights, int(data.sizes.max()) + 1):
         seeds = rng.integers(2**SEED_BITS, size=len(group))
         user, slot = _places(data.sizes[group])
         kept = np.lexsort((rng.random(len(user)), user))[slot < padding]  # ℓ of each shuffled set

@@ -8,20 +8,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from pckv_lib import _draws as draws
-from pckv_lib import _memory as memory
 from pckv_lib._types import Ints
 from pckv_lib.data.kvdata import KVData
-from pckv_lib.mechanisms.bulk import round_to_sign, tally
+from pckv_lib.mechanisms.bulk import groups_in_chunks, round_to_sign, tally
 
 
 def draw_in_chunks(data: KVData, rng: np.random.Generator) -> Iterator[tuple[slice, Ints, Ints]]:
     """Each user's drawn key and true state, for a few users at a time."""
-    ends, d = np.cumsum(data.weights), data.d
+    groups, d = len(data.weights), data.d
     # Numbered group·d + key, the stored pairs rise, so one search finds a user's pair.
-    held = np.repeat(np.arange(len(ends)), data.sizes) * d + data.pair_keys
-    held = np.append(held, len(ends) * d)
-    for users in memory.chunks(data.n, 8):
-        group = np.searchsorted(ends, np.arange(users.start, users.stop), side="right")
+    held = np.repeat(np.arange(groups), data.sizes) * d + data.pair_keys
+    held = np.append(held, groups * d)
+    for users, group in groups_in_chunks(data.weights, 8):
         keys, states = rng.integers(d, size=len(group)), np.zeros_like(group)
         pair = np.searchsorted(held, group * d + keys)
         holds = held[pair] == group * d + keys
