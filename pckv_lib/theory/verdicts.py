@@ -12,10 +12,13 @@ from pckv_lib import _checks as check
 from pckv_lib import _display as html
 from pckv_lib.theory.engine.tracing.assumptions import Refusal
 from pckv_lib.theory.engine.tracing.outcomes import mapped
+from pckv_lib.theory.engine.tracing.slack import Some
 from pckv_lib.theory.printing import printable
 from pckv_lib.theory.witness import Witness
 
 LONGEST = 80  # characters of an input or a report
+LONGEST_COST = 32  # characters of a formula that a sentence can hold
+MAX_NAMED = 3  # reports in a witness's set
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -92,7 +95,7 @@ class Verification:
             rounded = {x: sp.nsimplify(f"{float(x):.9g}") for x in cost.atoms(sp.Rational)}
             short = cost.xreplace({x: y for x, y in rounded.items() if x.q > 10**9})
             text = str(short).replace("epsilon", "ε").replace("log", "ln")
-            if len(text) <= LONGEST:
+            if len(text) <= LONGEST_COST:
                 return f"It costs {'exactly' if short == cost else 'about'} {text}."
         return f"At ε = 1 it costs {self.cost(1):.6g}."
 
@@ -100,13 +103,18 @@ class Verification:
         tiny = w.q == 0 and not self.delta and self.cost(w.epsilon) < math.inf
         p, q = (f"{x:.6g}" for x in (w.p, w.q))
         p, q = p if w.p else "less than 1e-300", "less than 1e-300" if tiny else q
-        what = f"The report {shown(w.report)}"
-        if self.delta:
-            more = f", or one of {len(w.report) - 3:,} more," if len(w.report) > 3 else ""
-            what = f"A report of {' or '.join(shown(y, 200) for y in w.report[:3])}{more}"
-        chance = "density" if w.densities else "probability"
+        x, other = shown(w.x), shown(w.other)
+        chances = f"{p} from the input {x}, and {q} from {other}."
+        if not self.delta:
+            chance = "density" if w.densities else "probability"
+            return f"The report {shown(w.report)} has {chance} {chances}"
+        if len(w.report) > MAX_NAMED or any(isinstance(y, Some) for y in w.report):
+            return (
+                f"Take the reports that are over e^ε times as likely from {x} as from {other}. "
+                f"Together they have probability {chances}"
+            )
         return (
-            f"{what} has {chance} {p} from the input {shown(w.x)}, and {q} from {shown(w.other)}."
+            f"The chance of reporting {' or '.join(shown(y, 200) for y in w.report)} is {chances}"
         )
 
     def __repr__(self) -> str:

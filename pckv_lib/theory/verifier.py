@@ -14,7 +14,6 @@ from pckv_lib.theory.engine.tracing.standins import Real
 from pckv_lib.theory.engine.tracing.walk import Tables
 from pckv_lib.theory.refusals import OutOfReach
 from pckv_lib.theory.verdicts import Verification, shown
-from pckv_lib.theory.witness import Witness
 
 MAX_INPUTS = 1000
 MAX_SAMPLED = 100  # the inputs that pk.audit_sampler takes
@@ -93,11 +92,20 @@ class _Problem:
         try:
             return self._for_every_budget() if budget is None else self._at(budget)
         except Refusal as refusal:
-            advice = f"test it with `{self._sampling(budget)}`."
-            if refusal.symbolic and budget is None:
-                advice = f"give a number as `epsilon=`, or {advice}"
-            advice = f"Or {advice}" if refusal.fix else advice[0].upper() + advice[1:]
-            raise refusal.error(advice) from None
+            raise refusal.error(self._advice(refusal, budget)) from None
+
+    def _advice(self, refusal: Refusal, budget: float | None) -> str:
+        call = f"`{self._sampling(budget)}`"
+        if self.delta:
+            return (
+                f"{call} tests ε with no δ, so a bound above ε does not refute this claim. "
+                "Its witness does, if the first share of hits is clearly over e^ε times the "
+                "second, plus δ."
+            )
+        advice = f"test it with {call}."
+        if refusal.symbolic and budget is None:
+            advice = f"give a number as `epsilon=`, or {advice}"
+        return f"Or {advice}" if refusal.fix else advice[0].upper() + advice[1:]
 
     def _sampling(self, budget: float | None) -> str:
         """The call that samples what this one could not read."""
@@ -163,10 +171,7 @@ class _Problem:
         covered = f"{self.covered} Draws are treated as exact real numbers."
         if setting.rounding:
             covered += " The code's floats are taken as they are, up to their rounding."
-        witness = leak and Witness(
-            self.inputs[leak.one], self.inputs[leak.other], *leak[2:], delta=self.delta
-        )
-        return Verification(budget, self.delta, witness, covered, findings, self._again, everywhere)
+        return Verification(budget, self.delta, leak, covered, findings, self._again, everywhere)
 
 
 def _listing(inputs: list[Any]) -> str:

@@ -1,6 +1,7 @@
 """Reports that are real numbers: noise that is combined, clamped or uniform, and (ε, δ)."""
 
 import math
+import re
 from functools import partial
 
 import numpy as np
@@ -177,6 +178,48 @@ def test_the_textbook_gaussian_fails_at_a_large_budget():
     assert "✗ Not private at ε = 10, δ = 1e-05" in repr(pk.verify(gaussian, BITS, 10, delta=1e-5))
 
 
+@pytest.mark.parametrize(
+    ("report", "inputs", "noise"),
+    [
+        (lambda x, e, rng: x + rng.normal(0, 2), [0, 1], stats.norm(0, 2)),
+        (lambda x, e, rng: x + rng.laplace(0, 0.5), [4, 3], stats.laplace(0, 0.5)),
+        (lambda x, e, rng: ["a", *rng.normal([7, x], 2)], [4, 3], stats.norm(0, 2)),
+    ],
+)
+def test_a_witness_with_a_delta_names_its_tail(report, inputs, noise):
+    found = pk.verify(report, inputs, 1, delta=1e-5)
+    words = r"The chance of reporting .*any number (above|below) ([-.\d]+)\)? is "
+    side, edge = re.search(words, repr(found)).groups()
+    tail, w = noise.sf if side == "above" else noise.cdf, found.witness
+    assert [tail(float(edge) - x) for x in (w.x, w.other)] == pytest.approx([w.p, w.q], rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        lambda x, e, rng: rng.normal([x, x], 2),
+        lambda x, e, rng: np.cumsum(rng.normal([0, x], 2)),
+        lambda x, e, rng: (x, rng.integers(5)),
+    ],
+)
+def test_a_set_that_is_hard_to_name_is_described(report):
+    words = "times as likely from 0 as from 1. Together they have probability"
+    assert words in repr(pk.verify(report, BITS, 1, delta=1e-5))
+
+
+def test_the_advice_with_a_delta_says_what_sampling_tests():
+    with pytest.raises(OutOfReach, match="tests ε with no δ") as refusal:
+        pk.verify(lambda x, e, rng: rng.normal(0, 1 + x), BITS, 1, delta=1e-5)
+    assert "Leave out" not in refusal.value.advice
+
+    def twice(x, e, rng):
+        return rng.laplace([x, x], 1.5 / e)
+
+    with pytest.raises(OutOfReach, match="Leave out `delta=`"):
+        pk.verify(twice, BITS, 1, delta=1e-5)
+    assert pk.verify(twice, BITS, 1).cost() == pytest.approx(4 / 3)
+
+
 def test_delta_for_discrete_reports_and_for_a_rare_slip():
     def coin(x, e, rng):
         return x if rng.random() < 0.9 else 1 - x
@@ -197,7 +240,7 @@ def test_delta_for_discrete_reports_and_for_a_rare_slip():
         ({"delta": 1e-5}, ValueError, "epsilon must be a number"),
         ({"epsilon": 1, "delta": 1}, ValueError, "delta must be"),
         ({"epsilon": 1, "delta": -0.1}, ValueError, "delta must be"),
-        ({"epsilon": 1, "delta": 1e-5}, OutOfReach, "Without `delta=`"),
+        ({"epsilon": 1, "delta": 1e-5}, OutOfReach, "Leave out `delta=`"),
     ],
 )
 def test_a_delta_that_cannot_be_used(arguments, error, words):

@@ -2,6 +2,7 @@
 
 import io
 import math
+import random
 import re
 import sys
 from functools import partial
@@ -13,6 +14,7 @@ import sympy as sp
 import pckv_lib as pk
 from pckv_lib.mechanisms.grr import grr
 from pckv_lib.theory.refusals import OutOfReach, OutsideRandomness
+from pckv_lib.theory.symbols import epsilon
 
 BITS = [0, 1]
 
@@ -104,6 +106,29 @@ def test_reports_that_are_sent_differently_differ(report, inputs):
 )
 def test_reports_that_are_sent_alike_are_one(report):
     assert pk.verify(report, BITS).private
+
+
+def test_a_test_of_the_budgets_type_is_seen_on_the_last_of_many_paths():
+    def report(x, e, rng):
+        n = rng.integers(400)
+        return n, x if n == 399 and type(e) is float and 3 < e < 4 else 0
+
+    assert not acquitted(report, BITS)
+
+
+@pytest.mark.parametrize("spare", [np.random.default_rng(0), random.Random(0)])
+def test_a_generator_in_a_namespace_is_refused_only_if_it_is_used(spare):
+    names = {"rr": rr, "spare": spare}
+    exec("", names)  # which adds Python's builtins, as a notebook has them
+    assert pk.verify(lambda x, e, rng: names["rr"](x, e, rng), BITS).private
+    with pytest.raises(OutsideRandomness):
+        pk.verify(lambda x, e, rng: x if names["spare"].random() < 1e-12 else 0, BITS)
+
+
+def test_a_long_cost_is_shown_as_a_number():
+    v = pk.verify(exponential, [(0, 1, 2), (1, 0, 3)])
+    assert f"At ε = 1 it costs {float(v.exact_cost.subs(epsilon, 1)):.6g}." in repr(v)
+    assert "It costs exactly ε/2." in repr(pk.verify(lambda x, e, rng: rr(x, e / 2, rng), BITS))
 
 
 def test_a_function_that_forgets_to_return_is_told_so():

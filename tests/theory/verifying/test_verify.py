@@ -267,6 +267,9 @@ def rarely(source):
         (rarely(lambda: np.random.random()), "np.random.random", "outside"),  # noqa: NPY002
         (rarely(lambda: np.random.default_rng().random()), "default_rng", "outside"),
         (rarely(lambda: SHARED.random()), "SHARED", "outside"),
+        (rarely(lambda: SHARED.spawn(1)[0].random()), "spawn", "outside"),
+        (rarely(lambda: id(object())), "id(", "outside"),
+        (rarely(random.SystemRandom().random), "lambda", "outside"),
         (rarely(lambda: stats.uniform.rvs()), "rvs", "outside"),
         (rarely(lambda: random.random()), "random.random", "outside"),
         (rarely(random.Random(0).random), "lambda", "outside"),

@@ -1,10 +1,10 @@
 """Whether all the ratios are within e^ε: a proof for each, or a budget and a report that fail."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -18,22 +18,11 @@ from pckv_lib.theory.engine.tracing.ratios import Pair, Ratio, Ratios, Sample, c
 from pckv_lib.theory.engine.tracing.standins import ONE
 from pckv_lib.theory.engine.tracing.walk import Tables
 from pckv_lib.theory.symbols import epsilon
+from pckv_lib.theory.witness import Witness
 
 BUDGETS = (1.0, 0.1, 5.0, 15.0, 0.001, 50.0)  # where a witness is looked for first
 MAX_ROUNDING = 1e-6  # the most that is put down to the rounding of floats
 MAX_FORMULAS = 8  # in a cost that is the largest of several
-
-
-class Leak(NamedTuple):
-    """A witness, with its inputs by their numbers."""
-
-    one: int
-    other: int
-    report: Any
-    p: float
-    q: float
-    epsilon: float
-    densities: bool = False
 
 
 def finest(tables: Tables, budget: sp.Expr) -> float:
@@ -94,7 +83,7 @@ class Findings:
         """Among equals the first stays first, but a report with a probability is the plainer."""
         return sorted(ratios, key=lambda r: (-float(self._loss(r, budget)), r.samples is not None))
 
-    def leaks(self) -> Iterator[Leak]:
+    def leaks(self) -> Iterator[Witness]:
         """Witnesses, the plainest first. It ends only if there are none, and all was proved."""
         setting, allowed, first = self._setting, sp.exp(epsilon), self._budgets[0]
         for ratio in self._ratios[:1]:
@@ -146,7 +135,7 @@ class Findings:
         spare = sp.Rational(allowance(self._tables, budget))
         return self._setting.value(p - sp.exp(epsilon + spare) * q, budget) > 0
 
-    def _exceeding(self, ratio: Ratio, budgets: list[sp.Expr]) -> Iterator[Leak]:
+    def _exceeding(self, ratio: Ratio, budgets: list[sp.Expr]) -> Iterator[Witness]:
         for budget in budgets:
             near = self._loss(ratio, budget) > float(budget) - 1e-9
             if near and self._too_large(ratio.p, ratio.q, budget):
@@ -166,7 +155,7 @@ class Findings:
             peaks = [(self._peak(region, budget)[0], pair, region) for pair, region in regions]
         return sorted(peaks, key=lambda peak: -peak[0])
 
-    def _inside(self, pair: Pair, region: Region, budgets: list[sp.Expr]) -> Iterator[Leak]:
+    def _inside(self, pair: Pair, region: Region, budgets: list[sp.Expr]) -> Iterator[Witness]:
         for budget in budgets:
             for ratio in corners(pair, region, any_shape=True) or ():
                 yield from self._exceeding(ratio, [budget])
@@ -176,15 +165,16 @@ class Findings:
                     pair, [region.at(list(map(sp.Rational, shares)))], budget
                 )
 
-    def _confirmed(self, pair: Pair, samples: Any, budget: sp.Expr) -> Iterator[Leak]:
+    def _confirmed(
+        self, pair: Pair, samples: Iterable[Sample], budget: sp.Expr
+    ) -> Iterator[Witness]:
         """Whatever found it, a witness is checked in exact arithmetic at one report."""
-        sample: Sample
-        for sample in samples:
-            point, p, q = sample
+        for point, p, q in samples:
             if self._too_large(p, q, budget):
                 *numbers, p, q = (float(self._setting.value(x, budget)) for x in (*point, p, q))
                 report = filled(pair.shape, numbers, self._tables, budget)
-                yield Leak(pair.one, pair.other, report, p, q, float(budget), bool(point))
+                x, other = self._tables.inputs[pair.one], self._tables.inputs[pair.other]
+                yield Witness(x, other, report, p, q, float(budget), bool(point))
                 return
 
     @cached_property

@@ -27,8 +27,7 @@ MAX_PATHS = 250_000
 LINES_IN_A_PATH = 500  # a longer path counts as several
 TRIAL = 300  # after this many paths the rest are forecast, and after ten times as many, closely
 KEPT_PATHS = 60  # over all calls, for the comparison with floats; but at least two of each call
-CLOSELY = 5  # times as many paths must also run the very same instructions with floats
-FLOAT_BUDGETS = (0.3, 12.0, 100.0)  # at which that is made
+FLOAT_BUDGETS = (0.3, 12.0, 100.0)  # at which that comparison is made
 NEGLIGIBLE = 1.2345e-7  # a chance that floats may get wrong, or lose
 # For each outcome and product of factors, how many paths lead to it under each set of conditions.
 Found = dict[Outcome, dict[tuple[int, ...], Counter[System | None]]]
@@ -106,11 +105,9 @@ class Tables:
     ) -> None:
         _require_fit(function, calls[0])
         self._walker, self._calls = Walker(function, setting), calls
-        self.setting, self.integrator, self.reader = (
-            setting,
-            self._walker.integrator,
-            Reader(setting),
-        )
+        self._walker.watch.closely = setting.as_sent
+        self.setting, self.integrator = setting, self._walker.integrator
+        self.reader = Reader(setting)
         self.depth = self._paths = 0  # the most draws on one path
         self.systems: set[System] = set()
         self._factors: dict[sp.Expr, int] = {}
@@ -132,10 +129,8 @@ class Tables:
         walker, args, factors = self._walker, self._calls[call], self._factors
         self._first.append(first := list[tuple[Path, Any]]())
         kept = max(2, KEPT_PATHS // len(self._calls))
-        walker.watch.closely = self.setting.as_sent
-        for n, (path, report) in enumerate(walker.paths(args), 1):
+        for path, report in walker.paths(args):
             sent = walker.confirmed(args, path, report) if self.setting.as_sent else report
-            walker.watch.closely &= n < CLOSELY * kept
             shape, spread, entries = self.reader.outcome(sent, path)
             kind = kinds(sent, self.setting) if self.setting.as_sent else ()
             rest = None
@@ -199,6 +194,10 @@ class Tables:
         laws = [{y: total(paths) for y, paths in law.items()} for law in products]
         return [{y: chance for y, chance in law.items() if chance} for law in laws]
 
+    @property
+    def inputs(self) -> list[Any]:
+        return [args[0] for args in self._calls]
+
     def expression(self, element: Any, tidy: Callable[[sp.Expr], sp.Expr] = sp.S) -> sp.Expr:
         """A value of a law as an ordinary sympy expression."""
         return tidy(element.as_expr()).xreplace(self._back)
@@ -213,7 +212,7 @@ class Tables:
             floats = Setting(at=budget, normal=setting.normal, as_sent=True)
             walker = Walker(self._walker.function, floats)
             walker.watch.lines = CLOSE_LOOK  # which it has had
-            for (x, _), first in zip(self._calls, self._first, strict=True):
+            for x, first in zip(self.inputs, self._first, strict=True):
                 try:
                     with np.errstate(all="ignore"):
                         again = list(islice(walker.paths((x, budget)), len(first)))

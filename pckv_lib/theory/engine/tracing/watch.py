@@ -3,6 +3,7 @@
 Everything that the code can reach by name is noted before it runs, and must stay as it was.
 """
 
+import builtins
 import dis
 import gc
 import linecache
@@ -61,8 +62,8 @@ class Watch:
         self._tracers: dict[int, Any] = {}  # for each code object met, by its id
         self._seen: dict[int, Any] = {}
         self._states: dict[str, list[tuple[Callable[[], Any], Any]]] = {OUTSIDE: [], KEPT: []}
-        self._roots = [np.random.get_bit_generator(), BITS, function]  # type: ignore[attr-defined]
-        self._remember(lambda: hash(random.getstate()).to_bytes(9, signed=True), OUTSIDE)
+        shared = [np.random.get_bit_generator(), random.getstate.__self__]  # type: ignore[attr-defined]
+        self._roots = [*shared, BITS, function]
 
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
         """function(*args). It may raise its own error, or a Refusal that names the line."""
@@ -203,11 +204,12 @@ class Watch:
             if (home or "").partition(".")[0] in _SOURCES or any(value is x for x in _OPENINGS):
                 self.setting.refuse(OUTSIDE)
         if isinstance(value, random.Random):
-            self.setting.refuse(OUTSIDE)
-        if isinstance(value, ModuleType):
+            self._remember(lambda: pickle.dumps(random.Random.getstate(value)), OUTSIDE)
+            return []
+        if isinstance(value, ModuleType) or value is vars(builtins):  # which any namespace holds
             return []
         if isinstance(value, np.random.BitGenerator):
-            self._remember(lambda: pickle.dumps(value.state), OUTSIDE)
+            self._remember(lambda: pickle.dumps((value.state, value.seed_seq)), OUTSIDE)
             return []
         if isinstance(value, type):
             module = sys.modules.get(value.__module__)
