@@ -13,7 +13,7 @@ from pckv_lib.theory.engine.tracing.slack import Slack
 from pckv_lib.theory.engine.tracing.standins import Real
 from pckv_lib.theory.engine.tracing.walk import Tables
 from pckv_lib.theory.refusals import OutOfReach
-from pckv_lib.theory.verdicts import Verification, shown
+from pckv_lib.theory.verification import Verification, shown
 
 MAX_INPUTS = 1000
 MAX_SAMPLED = 100  # the inputs that pk.audit_sampler takes
@@ -162,7 +162,8 @@ class _Problem:
         leak = next(findings.leaks(), None)
         # Reports that are formulas in ε may coincide at some budgets, and then cost less there.
         everywhere = budget is None and not tables.reader.has_formulas
-        if leak and budget is None and not everywhere and self._at(leak.epsilon).private:
+        doubted = leak.epsilon if leak and budget is None and not everywhere else None
+        if doubted and self._at(doubted).private:
             raise Refusal("its reports coincide at some budgets only", symbolic=True)
         if not leak and setting.misread > MAX_ROUNDING * finest(tables, setting.probe):
             raise Refusal("its noise is finer than its floats can show")

@@ -11,7 +11,7 @@ import numpy as np
 class Witness:
     """The input `x` gives `report` with probability `p`, and `other` with only `q`.
 
-    From `pk.verify`, this is at the budget `epsilon`, and p > e^ε·q + `delta`. If `densities`,
+    From `pk.verify`, this is at the budget `epsilon`, and p > e^ε·q + δ. If `densities`,
     then p and q are densities. With a δ, `report` lists a set of reports.
     """
 
@@ -22,7 +22,6 @@ class Witness:
     q: float
     epsilon: float | None = None
     densities: bool = False
-    delta: float = 0.0
 
     @property
     def input(self) -> Any:

@@ -9,10 +9,10 @@ import numpy as np
 import sympy as sp
 
 from pckv_lib.theory.engine.integrating import sums
-from pckv_lib.theory.engine.integrating.cells import EVERYWHERE, Cell, Space, Tower, negated
 from pckv_lib.theory.engine.integrating.positivity import nonnegative_on
 from pckv_lib.theory.engine.integrating.sums import Row, Sum
 from pckv_lib.theory.engine.integrating.systems import Integrator, System, ordered
+from pckv_lib.theory.engine.integrating.towers import EVERYWHERE, Cell, Space, Tower, negated
 from pckv_lib.theory.symbols import epsilon
 
 Weighted = dict[sp.Expr, Sum]  # the total of each weight times its sum

@@ -1,7 +1,7 @@
 """The chance that linear conditions on independent draws hold, and the density of forms in them.
 
 On each side of 0 a draw's density is one exponential, so the draws are integrated out one at a
-time, and exactly. Whatever symbols the offsets hold become the parameters of `cells`.
+time, and exactly. Whatever symbols the offsets hold become the parameters of `towers`.
 """
 
 import math
@@ -13,8 +13,8 @@ import sympy as sp
 from sympy import QQ
 
 from pckv_lib.theory.engine.integrating import sums
-from pckv_lib.theory.engine.integrating.cells import EVERYWHERE, Cell, Pieces, Space, negated
 from pckv_lib.theory.engine.integrating.sums import Row, Sum, reduced
+from pckv_lib.theory.engine.integrating.towers import EVERYWHERE, Cell, Pieces, Space, negated
 from pckv_lib.theory.engine.tracing.assumptions import Setting, simplest
 from pckv_lib.theory.symbols import epsilon
 

@@ -159,10 +159,8 @@ class Slack:
                 report = filled(part.shape, [], self._tables, self._budget)
                 reports += [report if own == part.p else part.tail(report, budget)] if own else []
                 p, q = p + own, q + theirs
-            inputs, delta = self._tables.inputs, float(self._delta)
-            yield Witness(
-                inputs[x], inputs[other], reports, float(p), float(q), float(budget), delta=delta
-            )
+            inputs = self._tables.inputs
+            yield Witness(inputs[x], inputs[other], reports, float(p), float(q), float(budget))
         if any(exceeds(parts, min(spare, MAX_ROUNDING)) for parts in self._pairs.values()):
             raise Refusal("whether it keeps to δ turns on the rounding of its floats")
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 import sympy as sp
@@ -15,13 +15,11 @@ from sympy.core.sympify import CantSympify
 
 from pckv_lib.theory.engine.tracing.assumptions import Setting, unwatched
 
-if TYPE_CHECKING:
-    from pckv_lib.theory.engine.tracing.paths import Path
-
 ZERO, ONE = sp.S.Zero, sp.S.One
 NUMBERS = (int, float, np.integer, np.floating, np.bool_, sp.Expr, numbers.Rational)
 NOT_FINITE = frozenset([sp.oo, -sp.oo, sp.nan, sp.zoo])
 MAX_ROUNDED = 2**14  # the largest size of a noisy value that is rounded
+NOT_LINEAR = "a draw may be added, scaled and compared, but is not linear here"
 
 
 @lru_cache(2**14)
@@ -35,7 +33,7 @@ class Draw:
     """One continuous draw, of scale 1. So far, a uniform one lies between low and high."""
 
     family: str  # "Uniform", "Laplace", "Exponential" or "Normal"
-    path: "Path"
+    path: Any  # the Path that drew it, which settles its comparisons
     low: sp.Expr = ZERO
     high: sp.Expr = ONE
     compared: bool = False  # whether it is in one of the path's conditions
@@ -175,7 +173,7 @@ class Real(CantSympify):
 
     def _scaled(self, other: "Real", operation: Callable[..., Any]) -> "Real":
         if other.terms:
-            self.setting.refuse("a draw may be added, scaled and compared, but is not linear here")
+            self.setting.refuse(NOT_LINEAR)
         if other.offset in NOT_FINITE and self.terms:
             self.setting.refuse("a draw is scaled by a number that is not finite")
         offset = do(operation, self.offset, other.offset)
@@ -201,7 +199,7 @@ class Real(CantSympify):
 
     def _power(self, other: "Real") -> "Real":
         if other.terms or self.terms:
-            self.setting.refuse("a draw may be added, scaled and compared, but is not linear here")
+            self.setting.refuse(NOT_LINEAR)
         if not (other.offset.is_Integer or self.setting.always(self.offset)):
             self.needs_a_value()
         return self._scaled(other, operator.pow)
