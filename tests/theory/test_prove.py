@@ -252,3 +252,18 @@ def test_an_error_survives_pickling():
     error = refusal(x > 0)
     copy = pickle.loads(pickle.dumps(error))
     assert (str(copy), copy.counterexample) == (str(error), error.counterexample)
+
+
+def test_a_false_claim_that_is_slow_to_prove_is_refuted_before_its_work_is_counted(monkeypatch):
+    def never_ends(*_):
+        while True:
+            sp.expand((sp.Dummy() + 1) ** 9)
+
+    counted = []
+    monkeypatch.setattr("pckv_lib.theory.engine.decide.follows", never_ends)
+    monkeypatch.setattr(
+        "pckv_lib.theory.engine.effort._counted", lambda *work: counted.append(work)
+    )
+    with pytest.raises(pk.ProofError, match="^False"):
+        pk.prove(sp.Symbol("z", real=True) > 5)
+    assert not counted

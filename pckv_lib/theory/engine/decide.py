@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import sympy as sp
@@ -10,7 +11,7 @@ from sympy.core.relational import Relational
 
 from pckv_lib.theory.engine.definedness import BINDERS, essential
 from pckv_lib.theory.engine.effort import Unsupported, limited, remembered
-from pckv_lib.theory.engine.points import Point, Undefined, Values, candidates, find
+from pckv_lib.theory.engine.points import SIMPLE_POINTS, Point, Undefined, Values, candidates, find
 from pckv_lib.theory.engine.search import Statements, follows, goals, prepare, refuted, valid
 from pckv_lib.theory.engine.slopes import by_slope
 from pckv_lib.theory.engine.statements import ForAll, relation
@@ -33,31 +34,35 @@ def decide(claim: sp.Basic, premises: Statements, facts: Statements, sides: Side
                 return goal, is_condition
         return None
 
-    failed = needed = None
+    hint = _hint(claim, premises)
+    symbols = sp.Tuple(claim, *premises).free_symbols
+    usual = tuple(bound for symbol, bound in USUAL.items() if symbol in symbols)
+    failed: tuple[sp.Basic, bool] | None = None
+    needed: sp.Basic | None = None
+
+    def refute(bounds: Statements, most: int | None = None) -> None:
+        known, near = premises + facts, guesses
+        if bounds and failed and follows(failed[0], prepare(known + bounds), near := []):
+            return
+        points = islice(candidates(near, valid, simple_first=True), most)
+        if point := find(points, [*bounds, *known], claim if needed is None else needed):
+            lines = [*_refutation(claim, needed, point, sides), *_unusual(usual, point), *hint]
+            raise refusal("false", *lines, counterexample=point.values)
+
+    def try_simple_points() -> None:
+        """A slow proof is often of a false claim. These points come first below too."""
+        with suppress(Unsupported):
+            limited(partial(refute, usual, SIMPLE_POINTS), share=0.5)
+
     why: Line = ("no proof and no counterexample was found.",)
     try:
-        if (failed := limited(lambda: unproved(False))) is None:
+        if (failed := limited(lambda: unproved(False), if_slow=try_simple_points)) is None:
             return
         if failed[1]:
             why = ("it needs ", failed[0], ", which was not shown.")
             needed = failed[0] if failed[0] in essential(claim) else None
     except Unsupported as error:
         why = (f"{error}.",)
-    hint = _hint(claim, premises)
-
-    false = claim if needed is None else needed
-    symbols = sp.Tuple(claim, *premises).free_symbols
-    usual = tuple(bound for symbol, bound in USUAL.items() if symbol in symbols)
-
-    def refute(bounds: Statements) -> None:
-        known, near = premises + facts, guesses
-        if bounds and failed and follows(failed[0], prepare(known + bounds), near := []):
-            return
-        points = candidates(near, valid, simple_first=True)
-        if point := find(points, [*bounds, *known], false):
-            lines = [*_refutation(claim, needed, point, sides), *_unusual(usual, point), *hint]
-            raise refusal("false", *lines, counterexample=point.values)
-
     for bounds in dict.fromkeys([usual, ()]):
         with suppress(Unsupported):
             limited(partial(refute, bounds), share=0.5)

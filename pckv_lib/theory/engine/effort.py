@@ -38,12 +38,14 @@ def remembered(function: Callable[..., Result]) -> Callable[..., Result]:
     return cached
 
 
-def limited(work: Callable[[], Result], share: float = 1.0) -> Result:
+def limited(
+    work: Callable[[], Result], share: float = 1.0, if_slow: Callable[[], None] | None = None
+) -> Result:
     """Do the work. Raise Unsupported if sympy fails, or after `share` of MAX_CALLS function calls.
 
     Unlike a clock, a count gives the same verdict on a slow or busy machine. But counting doubles
     the time. So the work first runs uncounted, for too short a time to reach the limit. If it is
-    not done by then, it starts again with empty caches, and is counted.
+    not done by then, `if_slow` is called. Then the work starts again with empty caches, counted.
     """
     calls, previous = int(share * MAX_CALLS), sys.gettrace()
     try:
@@ -51,6 +53,8 @@ def limited(work: Callable[[], Result], share: float = 1.0) -> Result:
         if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
             with suppress(_Exhausted):
                 return _timed(work, calls / FASTEST)
+            if if_slow:
+                if_slow()
             for forget in _FORGET:
                 forget()
         return _counted(work, calls)

@@ -23,7 +23,7 @@ from pckv_lib.theory.engine.statements import ForAll, Holds, spelled_out
 
 Values = dict[Any, Any]
 SIMPLE = sp.sympify("[1, 2, 1/2, 0, -1, 3, 1/4, 3/4, -1/2, -2, 1/10, 5, 10, -5, 1/100]")
-TRIALS = 150
+SIMPLE_POINTS, TRIALS = 12, 150
 
 
 class Undefined(Exception):
@@ -233,7 +233,7 @@ def candidates(guesses: list[Values], holds: Holds, simple_first: bool) -> Itera
     """The solver's guesses, small simple values, and mixtures of the two, in a fixed order."""
     guided = [Point(guess, seed, holds) for seed in range(4) for guess in guesses]
     if simple_first:
-        yield from (Point({}, seed, holds) for seed in range(12))
+        yield from (Point({}, seed, holds) for seed in range(SIMPLE_POINTS))
     yield from guided
     for seed in range(TRIALS):
         rng = random.Random(seed)
