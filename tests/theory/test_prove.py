@@ -264,6 +264,6 @@ def test_a_false_claim_that_is_slow_to_prove_is_refuted_before_its_work_is_count
     monkeypatch.setattr(
         "pckv_lib.theory.engine.effort._counted", lambda *work: counted.append(work)
     )
-    with pytest.raises(pk.ProofError, match="^False"):
-        pk.prove(sp.Symbol("z", real=True) > 5)
+    with pytest.raises(ProofError, match="^False"):
+        prove(sp.Symbol("z", real=True) > 5)
     assert not counted
