@@ -87,7 +87,8 @@ def test_a_proof_appears_line_by_line(screen):
     for _ in range(4):
         shown.append(rows.count())
         screen.page.keyboard.press("ArrowRight")
-    assert [*shown, rows.count()] == [2, 3, 4, 5, 6]  # the start and the premises, then four steps
+    # The start and the premises, then four steps. The first has its reason in a row of its own.
+    assert [*shown, rows.count()] == [2, 4, 5, 6, 7]
 
 
 def test_a_slider_changes_its_picture_and_not_the_slide(screen):

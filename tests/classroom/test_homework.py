@@ -128,7 +128,8 @@ def test_only_ones_own_answers_earn_marks_and_the_feedback_says_why(tmp_path):
 
     work = filled(tmp_path / "release" / name / f"{name}.ipynb")
     work.cells[1].source = work.cells[1].source.replace('""', '"Ann.Lee"')
-    work.cells[2].source, work.cells[4].source = f"answer_a = {a:.3g}", f"answer_b = {b * 1.01}"
+    off = b * (1.01 if b > key["s2"]["answers"]["b"] else 0.99)  # and not towards the classmate's
+    work.cells[2].source, work.cells[4].source = f"answer_a = {a:.3g}", f"answer_b = {off}"
     earned = marks(tmp_path, name, {"ann.lee": work, "s2": work})
     assert {who: [label[-1] for label in earned[who]] for who in earned} == {
         "ann.lee": ["a"],
