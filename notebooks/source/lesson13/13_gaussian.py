@@ -218,7 +218,8 @@ figures.loss_and_delta()
 # \end{aligned}
 # $$
 #
-# So the excess is negative below the cut, and positive above it.
+# So the excess is negative below the cut, and positive above it. Exchanging the tables needs the
+# same $\delta$, because $y \mapsto \mu\sigma - y$ exchanges $P$ and $Q$.
 
 # %% [markdown] tags=["proof", "slide"]
 # Let $1_S$ be 1 at outputs in $S$ and 0 elsewhere, and let $X = P - e^\varepsilon Q$ be the excess.
@@ -236,8 +237,6 @@ figures.loss_and_delta()
 # $$
 #
 # Add the two parts: no set needs more than line (4), and the set above the cut needs exactly that.
-# Exchanging the tables gives the same $\delta$, because $y \mapsto \mu\sigma - y$ exchanges $P$ and
-# $Q$.
 
 # %% [markdown] tags=["proof", "slide"]
 # Other neighbours have no larger shift, so it remains to show that
