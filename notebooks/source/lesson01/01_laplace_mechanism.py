@@ -6,7 +6,7 @@
 # two such totals. Then we will find how much noise would have stopped us.
 
 # %% [markdown] tags=["slide"]
-# **Time:** 60 minutes, without *Going further*
+# **Time:** 70 minutes, without *Going further*
 #
 # **You will be able to:**
 #

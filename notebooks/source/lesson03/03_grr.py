@@ -6,7 +6,7 @@
 # we draw the histogram when **nobody** sees a true answer, and what does that cost?
 
 # %% [markdown] tags=["slide"]
-# **Time:** 60 minutes, without *Going further*
+# **Time:** 70 minutes, without *Going further*
 #
 # **You will be able to:**
 #
