@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from nbgrader.api import Grade, Gradebook
 from nbgrader.plugins import CsvExportPlugin
@@ -16,8 +17,12 @@ class ExportExercises(CsvExportPlugin):
     """Write nbgrader's table of assignments, and beside it a table of exercises."""
 
     def export(self, gradebook: Gradebook) -> None:
-        super().export(gradebook)
         totals = Path(self.to or "grades.csv")
+        with TemporaryDirectory() as scratch:  # nbgrader empties its file before it writes
+            draft = Path(scratch, totals.name)
+            chosen = {"student": self.student, "assignment": self.assignment}
+            CsvExportPlugin(to=str(draft), **chosen).export(gradebook)
+            write_whole(totals, draft.read_bytes())
         path = totals.with_stem(f"{totals.stem}_by_exercise")
         students, assignments = set(map(str, self.student)), set(map(str, self.assignment))
         rows = [
@@ -34,7 +39,7 @@ class ExportExercises(CsvExportPlugin):
         for row in sorted(rows):  # a spreadsheet would run text that starts like a formula
             table.writerow([*(re.sub(r"^(?=[-=+@])", "'", word) for word in row[:3]), *row[3:]])
         write_whole(path, text.getvalue().encode("utf-8-sig"))
-        self.log.info("Exporting the marks for each exercise to %s", path)
+        self.log.info("Exported the marks to %s, and by exercise to %s", totals, path)
 
 
 def _label(grade: Grade) -> str:
