@@ -10,7 +10,7 @@ from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import write_po
 
 from pckv_lib.classroom.course import catalogues, editions, folders, paragraphs, sources
 
@@ -67,8 +67,7 @@ def read(name: str, language: str) -> Catalog:
         about = {"project": "pckv-kit", "version": "1", "msgid_bugs_address": "none"}
         header = "# See docs/contributing.md."
         return Catalog(language, header_comment=header, fuzzy=False, **credit, **about)
-    with path.open("rb") as file:
-        return read_po(file, abort_invalid=True)
+    return catalogues.parsed(path)
 
 
 def write(catalogue: Catalog, name: str, language: str) -> None:

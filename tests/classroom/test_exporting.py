@@ -1,8 +1,12 @@
+from importlib.util import find_spec
+
 import pytest
+
+from tests.needs import need
 
 
 def test_an_export_that_fails_leaves_the_last_marks(tmp_path):
-    pytest.importorskip("nbgrader")
+    need(find_spec("nbgrader"), "nbgrader is not installed: it is in the extra named grading")
     from pckv_lib.classroom.marking.exporting import ExportExercises
 
     class Unreadable:

@@ -57,13 +57,14 @@ def run(notebooks: Mapping[Path, NotebookNode], files: Mapping[Path, bytes] | No
 
 def refuse_wrong_verdicts(for_students: NotebookNode, solved: NotebookNode) -> None:
     """Raise ValueError unless each check passes with its solution, and only with it."""
+    blank, worked = passed.statuses(for_students), passed.statuses(solved)
     for label, _, _, check in sources.exercises(solved):
-        if passed.statuses(solved)[label] != "passed":
+        if worked[label] != "passed":
             said = [out.get("data", {}).get("text/plain", "") for out in check.outputs]
             raise ValueError(
                 f"the solution does not pass its own check in {label}. {''.join(said)}"
             )
-        if passed.statuses(for_students)[label] == "passed":
+        if blank[label] == "passed":
             raise ValueError(
                 f"{label} passes with its solution taken out, so students would be given the answer"
             )
@@ -99,9 +100,8 @@ def execute(notebook: NotebookNode, files: Mapping[Path, bytes] | None = None) -
         for output in cell.get("outputs", []):
             if "execution_count" in output:
                 output.execution_count = None
-            if (
-                "traceback" in output
-            ):  # of an error that is meant; its frames name the author's paths
+            # The frames of an error that is meant would name the author's paths.
+            if "traceback" in output:
                 output.traceback = output.traceback[-1:]
             # A stored widget shows "model not found" until it is run; its still picture does not.
             output.get("data", {}).pop(reopening.VIEW, None)
